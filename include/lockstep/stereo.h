@@ -1,0 +1,97 @@
+/* Stereo matching: the disparity of each pixel of a rectified pair, bit-identical on every device.
+ *
+ * Left (x, y) matches right (x - d, y). Images are LK_U8 or LK_U16, of rank 2, with adjacent
+ * columns and any row stride. The result is LK_F32, in pixels, NaN where there is no answer. */
+#ifndef LOCKSTEP_STEREO_H
+#define LOCKSTEP_STEREO_H
+
+#include "lockstep/device.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    LK_STEREO_MAX_SIDE = 1 << 20,   /* rows or columns */
+    LK_STEREO_MAX_PIXELS = 1 << 30, /* rows times columns */
+    LK_STEREO_MAX_DISPARITIES = 1 << 14,
+    LK_STEREO_MAX_SHIFT = 1 << 15, /* of min_disparity, either way */
+    LK_STEREO_MIN_WINDOW = 3,
+    LK_STEREO_MAX_WINDOW = 31,
+    LK_STEREO_MAX_PREFILTER = 63,
+    LK_STEREO_MAX_TEXTURE = 100,
+    LK_STEREO_MAX_UNIQUENESS = 100
+};
+
+typedef enum lk_stereo_method {
+    LK_STEREO_SAD = 0 /* sum of absolute differences over a square window */
+} lk_stereo_method;
+
+/* Zero is the default for every field. Each step from `prefilter` to `speckle` takes LK_OFF. */
+typedef struct lk_stereo_options {
+    lk_stereo_method method;
+    int disparities;   /* how many; default: a quarter of the width, rounded up to 16 */
+    int min_disparity; /* the first; may be negative */
+    int window;        /* odd */
+    /* The textbook method: pixels outside an image are 0, the lowest cost wins, ties go to the
+     * smaller disparity. It turns off every step below that is left at 0. */
+    bool raw;
+    int prefilter;     /* match horizontal gradients, clipped to this many levels each way */
+    int subpixel;      /* LK_ON or LK_OFF */
+    int texture;       /* drop windows whose mean gradient is under this percentage of the clip */
+    int uniqueness;    /* drop a match if a rival's cost is within this percentage of its own */
+    int left_right;    /* drop a match if the right view's is more than this many pixels off */
+    int speckle;       /* drop connected regions of at most this many pixels */
+    int speckle_range; /* neighbours this many pixels of disparity apart are still connected */
+    bool fill;         /* give a hole the smaller of its nearest valid neighbours in the row */
+} lk_stereo_options;
+
+/* A plan holds its device and all the memory that a run needs. One thread may use it at a time;
+ * different plans run side by side. */
+typedef struct lk_stereo_plan lk_stereo_plan;
+
+/* Plans for pairs with the type, shape and memory of `like`, whose pixels are not read. A plan for
+ * host memory also takes arrays on its device. `options` may be null. */
+LK_API lk_status lk_stereo_plan_create(const lk_device *device, const lk_array *like,
+                                       const lk_stereo_options *options, lk_stereo_plan **plan);
+LK_API void lk_stereo_plan_destroy(lk_stereo_plan *plan); /* takes null */
+
+/* The device that the plan runs on, never "auto", and its options with each default filled in and
+ * LK_OFF for each step that is off. Both last as long as the plan. */
+LK_API const lk_device *lk_stereo_plan_device(const lk_stereo_plan *plan);
+LK_API const lk_stereo_options *lk_stereo_plan_options(const lk_stereo_plan *plan);
+
+/* Writes every pixel of `disparity`, which must not overlap the images. Allocates nothing. */
+LK_API lk_status lk_stereo_run(lk_stereo_plan *plan, const lk_array *left, const lk_array *right,
+                               const lk_array *disparity, const lk_run *run);
+
+/* Percentages; NaN where there is no pixel to count. */
+typedef struct lk_stereo_scores {
+    double density;    /* of all pixels: valid */
+    double bad2;       /* of pixels with known truth: invalid, or more than 2 off */
+    double bad2_valid; /* of valid pixels with known truth: more than 2 off */
+} lk_stereo_scores;
+
+/* Scores a result in host memory. `truth` is LK_F32, with 0 or a non-finite value where it is
+ * unknown, or null for the density alone. */
+LK_API lk_status lk_stereo_score(const lk_array *disparity, const lk_array *truth,
+                                 lk_stereo_scores *scores);
+
+/* What a sample of patches, searched far beyond the planned range, says about a pair. */
+typedef struct lk_stereo_hints {
+    bool swapped;     /* the matches lie at negative disparities that the range does not cover */
+    bool unrectified; /* the matches lie on other rows */
+    int row_offset;   /* if so, how many rows lower in the right image, typically */
+    bool range_short; /* a good share of the matches lie outside the range */
+    int lowest;       /* if so, the disparities that they span */
+    int highest;
+} lk_stereo_hints;
+
+/* Looks for the usual reasons for a poor result with this plan. The images are in host memory. */
+LK_API lk_status lk_stereo_diagnose(const lk_stereo_plan *plan, const lk_array *left,
+                                    const lk_array *right, lk_stereo_hints *hints);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

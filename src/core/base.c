@@ -1,0 +1,26 @@
+/* Host allocation and the clock. */
+#include "core/base.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+void *lk_allocate(int64_t bytes) {
+    void *memory = NULL;
+    if (bytes < 0 || posix_memalign(&memory, LK_CACHE_LINE, (size_t)lk_max(bytes, 1)) != 0) {
+        lk_error_set("out of host memory: %.1f MB more are needed", (double)bytes / 1e6);
+        return NULL;
+    }
+    return memory;
+}
+
+void *lk_allocate_zeroed(int64_t bytes) {
+    void *memory = lk_allocate(bytes);
+    return memory ? memset(memory, 0, (size_t)bytes) : NULL;
+}
+
+double lk_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

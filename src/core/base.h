@@ -1,0 +1,41 @@
+/* Small integer helpers, host allocation and the clock. */
+#ifndef LK_CORE_BASE_H
+#define LK_CORE_BASE_H
+
+#include "core/status.h"
+
+#define LK_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+enum {
+    LK_CACHE_LINE = 64
+};
+
+static inline int64_t lk_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t lk_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static inline int64_t lk_clamp(int64_t value, int64_t low, int64_t high) {
+    return lk_min(lk_max(value, low), high);
+}
+
+static inline int64_t lk_divide_up(int64_t value, int64_t step) {
+    return (value + step - 1) / step;
+}
+
+static inline int64_t lk_round_up(int64_t value, int64_t step) {
+    return lk_divide_up(value, step) * step;
+}
+
+/* Memory aligned to a cache line, to be released with free(); lk_allocate_zeroed() clears it too.
+ * Null, with the message set, when there is none: pass on LK_ERROR_MEMORY. */
+void *lk_allocate(int64_t bytes);
+void *lk_allocate_zeroed(int64_t bytes);
+
+/* Monotonic time in seconds. */
+double lk_seconds(void);
+
+#endif

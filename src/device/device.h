@@ -1,0 +1,44 @@
+/* An opened device as families see it, and the choice that "auto" makes. */
+#ifndef LK_DEVICE_DEVICE_H
+#define LK_DEVICE_DEVICE_H
+
+#include "cpu/isa.h"
+#include "gpu/gpu.h"
+#include "lockstep/device.h"
+
+typedef enum lk_device_kind {
+    LK_DEVICE_AUTO,
+    LK_DEVICE_REFERENCE, /* one thread, LK_ISA_SCALAR, LK_VARIANT_BASIC */
+    LK_DEVICE_CPU,
+    LK_DEVICE_GPU /* any CUDA or OpenCL device */
+} lk_device_kind;
+
+/* A plain value that owns nothing, so a plan keeps a copy. */
+struct lk_device {
+    lk_device_kind kind;
+    lk_variant variant;
+    int threads; /* at least 1 */
+    lk_isa isa;
+    int64_t runs; /* at least 1 */
+    lk_gpu *gpu;
+    double forgone_seconds; /* what a started GPU would save on each run, if "auto" chose the CPU */
+};
+
+/* A family's estimate of one run. */
+typedef struct lk_work {
+    double core_seconds; /* on one AVX2 core */
+    double gpu_seconds;  /* kernels alone, on a GPU of 100 multiprocessors */
+    int64_t bytes;       /* of its arrays, in and out */
+} lk_work;
+
+/* The device for a plan on arrays like `like`: `device` itself if it was named, and otherwise the
+ * one that holds the array, or else the one that finishes first, start-up counted. It fails if the
+ * array is on another device than a named one. */
+lk_status lk_device_choose(const lk_device *device, const lk_array *like, const lk_work *work,
+                           lk_device *chosen);
+
+/* Every run of a plan calls this with the plan's device. It adds to the savings that the process
+ * has forgone, which later choices weigh against a GPU's start-up. */
+void lk_device_count_run(const lk_device *device);
+
+#endif

@@ -1,0 +1,28 @@
+/* The kernel language, as CUDA spells it. */
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef long long lk_long;
+
+#define LK_KERNEL extern "C" __global__ void
+#define LK_KERNEL_SIZED(x, y) extern "C" __global__ void __launch_bounds__((x) * (y))
+#define LK_INLINE static __device__ __forceinline__
+#define LK_GLOBAL
+#define LK_LOCAL
+#define LK_SHARED __shared__
+#define LK_UNROLL _Pragma("unroll")
+
+#define lk_item_x() ((int)threadIdx.x)
+#define lk_item_y() ((int)threadIdx.y)
+#define lk_group_x() ((int)blockIdx.x)
+#define lk_group_y() ((int)blockIdx.y)
+#define lk_global_x() ((int)(blockIdx.x * blockDim.x + threadIdx.x))
+#define lk_global_y() ((int)(blockIdx.y * blockDim.y + threadIdx.y))
+#define lk_barrier() __syncthreads()
+
+#define lk_atomic_min(address, value) atomicMin(address, value)
+#define lk_atomic_add(address, value) atomicAdd(address, value)
+#define lk_float_from_bits(bits) __uint_as_float(bits)
+#define lk_leading_zeros(word) __clz(word)
+#define lk_uint4(x, y, z, w) make_uint4(x, y, z, w)
+#define lk_uint2(x, y) make_uint2(x, y)

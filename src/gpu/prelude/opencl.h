@@ -1,0 +1,26 @@
+/* The kernel language, as OpenCL C 1.2 spells it. */
+#pragma OPENCL FP_CONTRACT OFF
+typedef long lk_long;
+
+#define LK_KERNEL __kernel void
+#define LK_KERNEL_SIZED(x, y) __kernel __attribute__((reqd_work_group_size(x, y, 1))) void
+#define LK_INLINE static inline __attribute__((always_inline))
+#define LK_GLOBAL __global
+#define LK_LOCAL __local
+#define LK_SHARED __local
+#define LK_UNROLL _Pragma("unroll")
+
+#define lk_item_x() ((int)get_local_id(0))
+#define lk_item_y() ((int)get_local_id(1))
+#define lk_group_x() ((int)get_group_id(0))
+#define lk_group_y() ((int)get_group_id(1))
+#define lk_global_x() ((int)get_global_id(0))
+#define lk_global_y() ((int)get_global_id(1))
+#define lk_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define lk_atomic_min(address, value) atomic_min(address, value)
+#define lk_atomic_add(address, value) atomic_add(address, value)
+#define lk_float_from_bits(bits) as_float(bits)
+#define lk_leading_zeros(word) ((int)clz((uint)(word)))
+#define lk_uint4(x, y, z, w) ((uint4)(x, y, z, w))
+#define lk_uint2(x, y) ((uint2)(x, y))

@@ -1,0 +1,1 @@
+/* Operations on bytes and halves packed in a word. */
