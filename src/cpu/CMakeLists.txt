@@ -1,1 +1,1 @@
-lk_add_part(lk_cpu isa.c)
+lk_add_part(lk_cpu isa.c pool.c quota.c)
