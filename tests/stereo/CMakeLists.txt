@@ -1,0 +1,1 @@
+add_test(NAME stereo_agree COMMAND stereo_agree)

@@ -1,0 +1,49 @@
+/* The table of cases that tests and benchmarks share, and what a family supplies to join it. */
+#ifndef LK_BENCH_CASE_H
+#define LK_BENCH_CASE_H
+
+#include "bench/random.h"
+#include "lockstep.h"
+
+enum {
+    LK_CASE_MAX_ARRAYS = 3,
+    LK_CASE_TEXT = 256 /* room for a case's description */
+};
+
+typedef struct lk_case {
+    const char *name;
+    lk_type type;
+    int columns, rows;
+    int pattern; /* which of the family's inputs; 0 is the most lifelike */
+    union {
+        lk_stereo_options stereo;
+    } options;
+} lk_case;
+
+/* A run takes `array_count` images, of which the first `input_count` are read. */
+typedef struct lk_family {
+    const char *name;
+    const char *unit; /* what work() counts */
+    int input_count, array_count;
+    const lk_case *checks;     /* small and awkward; ended by a case with no name */
+    const lk_case *benchmarks; /* the same, but of the sizes that people use */
+
+    void (*invent)(lk_random *random, lk_case *c); /* a check that nobody thought of; unnamed */
+    void (*describe)(const lk_case *c, char text[LK_CASE_TEXT]);
+    double (*work)(const lk_case *c);
+    double (*reference_steps)(const lk_case *c); /* of about a nanosecond */
+
+    lk_array (*shape)(const lk_case *c, int array);
+    void (*generate)(const lk_case *c, uint32_t seed, const lk_array *inputs);
+
+    lk_status (*plan)(const lk_case *c, const lk_device *device, const lk_array *like, void **plan);
+    lk_status (*run)(void *plan, const lk_array *arrays, const lk_run *run);
+    void (*destroy)(void *plan);
+} lk_family;
+
+extern const lk_family lk_stereo_family;
+
+/* Every family, then null. */
+extern const lk_family *const lk_families[];
+
+#endif

@@ -1,0 +1,110 @@
+/* The stereo family as the harness drives it. */
+#include "bench/stereo.h"
+
+#include "core/base.h"
+
+#include <stdio.h>
+
+static double work(const lk_case *c) {
+    return (double)c->columns * c->rows * c->options.stereo.disparities;
+}
+
+static double reference_steps(const lk_case *c) {
+    return work(c) * c->options.stereo.window * c->options.stereo.window;
+}
+
+/* The default, off, or a value: equally often. */
+static int invent_step(lk_random *random, int most) {
+    const int choice = lk_random_between(random, LK_OFF, 1);
+    return choice == 1 ? lk_random_between(random, 1, most) : choice;
+}
+
+/* From 1 to 2^bits, with small sizes as likely as large ones. */
+static int invent_size(lk_random *random, int bits) {
+    return lk_random_between(random, 1, 1 << lk_random_between(random, 2, bits));
+}
+
+/* One draw a statement: C does not order those of an initialiser. */
+static void invent(lk_random *random, lk_case *c) {
+    const double most_steps = 3e7;
+    lk_stereo_options *o = &c->options.stereo;
+    do {
+        *c = (lk_case){.type = lk_random_between(random, 0, 2) ? LK_U8 : LK_U16};
+        c->columns = lk_random_between(random, 1, 400);
+        c->rows = invent_size(random, 8);
+        o->window = 2 * lk_random_between(random, 1, LK_STEREO_MAX_WINDOW / 2) + 1;
+        o->disparities = invent_size(random, 10);
+    } while (reference_steps(c) > most_steps);
+    c->pattern = lk_random_between(random, 0, LK_PAIR_COUNT - 1);
+    if (lk_random_between(random, 0, 1))
+        o->min_disparity = lk_random_between(random, -o->disparities - 8, c->columns / 2);
+    o->raw = lk_random_between(random, 0, 2) == 0;
+    o->prefilter = invent_step(random, LK_STEREO_MAX_PREFILTER);
+    o->subpixel = invent_step(random, LK_ON);
+    o->texture = invent_step(random, LK_STEREO_MAX_TEXTURE);
+    o->uniqueness = invent_step(random, LK_STEREO_MAX_UNIQUENESS / 2);
+    o->left_right = invent_step(random, 4);
+    o->speckle = invent_step(random, 60);
+    o->speckle_range = lk_random_between(random, 0, 4);
+    o->fill = lk_random_between(random, 0, 3) == 0;
+}
+
+static void describe(const lk_case *c, char text[LK_CASE_TEXT]) {
+    const lk_stereo_options *o = &c->options.stereo;
+    const struct {
+        const char *name;
+        int value;
+    } steps[] = {
+        {"prefilter", o->prefilter},        {"subpixel", o->subpixel},     {"texture", o->texture},
+        {"uniqueness", o->uniqueness},      {"left-right", o->left_right}, {"speckle", o->speckle},
+        {"speckle-range", o->speckle_range}};
+    int used = snprintf(text, LK_CASE_TEXT, "%dx%d %s %s, window %d, %d disparities from %d%s%s",
+                        c->columns, c->rows, lk_type_name(c->type),
+                        lk_stereo_pattern_name(c->pattern), o->window, o->disparities,
+                        o->min_disparity, o->raw ? ", raw" : "", o->fill ? ", fill" : "");
+    for (int i = 0; i < LK_COUNT(steps) && used < LK_CASE_TEXT; i++) {
+        const size_t room = (size_t)(LK_CASE_TEXT - used);
+        if (steps[i].value == LK_OFF)
+            used += snprintf(text + used, room, ", no %s", steps[i].name);
+        else if (steps[i].value != 0)
+            used += snprintf(text + used, room, ", %s %d", steps[i].name, steps[i].value);
+    }
+}
+
+static lk_array shape(const lk_case *c, int array) {
+    return lk_array_image(NULL, array < 2 ? c->type : LK_F32, c->rows, c->columns);
+}
+
+static lk_status create_plan(const lk_case *c, const lk_device *device, const lk_array *like,
+                             void **plan) {
+    lk_stereo_plan *created = NULL;
+    const lk_status status = lk_stereo_plan_create(device, like, &c->options.stereo, &created);
+    *plan = created;
+    return status;
+}
+
+static lk_status run_plan(void *plan, const lk_array *arrays, const lk_run *run) {
+    return lk_stereo_run(plan, &arrays[0], &arrays[1], &arrays[2], run);
+}
+
+static void destroy_plan(void *plan) {
+    lk_stereo_plan_destroy(plan);
+}
+
+const lk_family lk_stereo_family = {
+    .name = "stereo",
+    .unit = "cells",
+    .input_count = 2,
+    .array_count = 3,
+    .checks = lk_stereo_checks,
+    .benchmarks = lk_stereo_benchmarks,
+    .invent = invent,
+    .describe = describe,
+    .work = work,
+    .reference_steps = reference_steps,
+    .shape = shape,
+    .generate = lk_stereo_generate,
+    .plan = create_plan,
+    .run = run_plan,
+    .destroy = destroy_plan,
+};
