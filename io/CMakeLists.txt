@@ -1,0 +1,18 @@
+# The file formats, static and shared, from the same objects.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng libjpeg libexif libtiff-4>=4.5)
+
+add_library(io OBJECT calibration.c colours.c image.c input.c jpeg.c npy.c output.c pfm.c png.c
+                      pnm.c read.c samples.c tiff.c tiff_file.c words.c write.c)
+target_link_libraries(io PRIVATE PkgConfig::CODECS)
+# Lets loops that compare floats vectorise. It changes no result.
+target_compile_options(io PRIVATE -fno-trapping-math)
+
+add_library(lockstep_io_static STATIC $<TARGET_OBJECTS:io>)
+target_link_libraries(lockstep_io_static PUBLIC lockstep_static PRIVATE PkgConfig::CODECS m)
+set_target_properties(lockstep_io_static PROPERTIES OUTPUT_NAME lockstep_io)
+
+add_library(lockstep_io SHARED $<TARGET_OBJECTS:io>)
+target_link_libraries(lockstep_io PUBLIC lockstep PRIVATE PkgConfig::CODECS m)
+set_target_properties(lockstep_io PROPERTIES VERSION ${PROJECT_VERSION}
+                                             SOVERSION ${PROJECT_VERSION_MAJOR})

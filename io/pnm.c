@@ -1,0 +1,89 @@
+/* Reading PBM, PGM and PPM, plain (P1 to P3) and binary (P4 to P6). */
+#include "core/base.h"
+#include "formats.h"
+#include "image.h"
+#include "samples.h"
+#include "words.h"
+
+#include <inttypes.h>
+
+/* In PBM a set bit is ink. */
+static uint8_t grey_of_bit(int bit) {
+    return bit ? 0 : UINT8_MAX;
+}
+
+static lk_status read_packed_bits(lk_input *input, int64_t rows, int64_t columns, lk_array *image) {
+    const int64_t row_bytes = lk_divide_up(columns, 8);
+    LK_TRY(lk_words_end_header(input, rows * row_bytes));
+    LK_TRY(lk_input_check_claim(rows, columns, rows * row_bytes, lk_input_remaining(input)));
+    LK_TRY(lk_image_allocate(LK_U8, rows, columns, image));
+    for (int64_t y = 0; y < rows; y++) {
+        uint8_t *row = lk_array_row(image, y);
+        LK_TRY(lk_input_read(input, row, (size_t)row_bytes));
+        for (int64_t x = columns - 1; x >= 0; x--) /* backwards, to unpack in place */
+            row[x] = grey_of_bit(row[x / 8] >> (7 - x % 8) & 1);
+    }
+    return LK_OK;
+}
+
+/* P1's digits need no blanks between them. */
+static lk_status read_plain_bit(lk_input *input, int *grey) {
+    int bit = lk_words_peek(input) - '0';
+    if (bit == 0 || bit == 1)
+        (void)getc_unlocked(input->stream);
+    else
+        LK_TRY(lk_words_read_number(input, "a sample", 0, 1, &bit));
+    *grey = grey_of_bit(bit);
+    return LK_OK;
+}
+
+static lk_status read_plain_pixel(lk_input *input, const lk_raster *raster, int *grey) {
+    int rgb[3] = {0};
+    for (int channel = 0; channel < raster->channels; channel++)
+        LK_TRY(lk_words_read_number(input, "a sample", 0, raster->samples.maximum, &rgb[channel]));
+    *grey = raster->channels == 1 ? rgb[0] : (int)lk_grey_of(rgb[0], rgb[1], rgb[2]);
+    return LK_OK;
+}
+
+static lk_status read_plain(lk_input *input, const lk_raster *raster, bool bits, lk_array *image) {
+    const int64_t pixels = raster->rows * raster->columns;
+    LK_TRY(lk_input_check_claim(raster->rows, raster->columns, pixels * raster->channels,
+                                lk_input_remaining(input)));
+    LK_TRY(
+        lk_image_allocate(lk_samples_type(raster->samples), raster->rows, raster->columns, image));
+    for (int64_t i = 0; i < pixels; i++) {
+        int grey;
+        LK_TRY(bits ? read_plain_bit(input, &grey) : read_plain_pixel(input, raster, &grey));
+        if (image->type == LK_U8)
+            ((uint8_t *)image->data)[i] = (uint8_t)grey;
+        else
+            ((uint16_t *)image->data)[i] = (uint16_t)grey;
+    }
+    /* Samples left over mean a wrong size in the header, and so a sheared image. */
+    const int next = lk_words_peek(input);
+    if (next >= '0' && next <= '9')
+        return LK_FAIL(LK_ERROR_FILE, "more samples than %" PRId64 "x%" PRId64 " pixels take",
+                       raster->columns, raster->rows);
+    return LK_OK;
+}
+
+lk_status lk_pnm_read(lk_input *input, lk_array *image) {
+    char kind;
+    lk_raster raster = {0};
+    LK_TRY(lk_words_read_header(input, &kind, &raster.rows, &raster.columns));
+    if (kind < '1' || kind > '6')
+        return LK_FAIL(LK_ERROR_FILE, "P%c is not one of P1 to P6", kind);
+    if (kind == '4')
+        return read_packed_bits(input, raster.rows, raster.columns, image);
+    int maximum = 1;
+    if (kind != '1')
+        LK_TRY(lk_words_read_number(input, "the maximum value", 1, UINT16_MAX, &maximum));
+    raster.channels = kind == '3' || kind == '6' ? 3 : 1;
+    raster.samples = (lk_samples){LK_NUMBER_UNSIGNED, maximum > UINT8_MAX ? 2 : 1, LK_LITTLE_ENDIAN,
+                                  (uint16_t)maximum};
+    if (kind <= '3')
+        return read_plain(input, &raster, kind == '1', image);
+    LK_TRY(lk_words_end_header(input, lk_raster_bytes(&raster)));
+    LK_TRY(lk_raster_check(input, &raster));
+    return lk_raster_read(input, &raster, image);
+}

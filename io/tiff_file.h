@@ -1,0 +1,21 @@
+/* An lk_input opened by libtiff, which reports to the error message instead of printing. */
+#ifndef LK_IO_TIFF_FILE_H
+#define LK_IO_TIFF_FILE_H
+
+#include "input.h"
+
+#include <tiffio.h>
+
+typedef struct lk_tiff {
+    TIFF *handle; /* to be closed with TIFFClose() */
+    lk_input *input;
+    bool failed; /* libtiff has reported a fault, and the message is set */
+} lk_tiff;
+
+/* Opens the file at its first image. `tiff` must stay where it is until it is closed. */
+lk_status lk_tiff_open(lk_input *input, lk_tiff *tiff);
+
+/* The status of a libtiff call, which may report lost data and succeed, or fail in silence. */
+lk_status lk_tiff_status(const lk_tiff *tiff, bool succeeded);
+
+#endif
