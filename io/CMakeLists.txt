@@ -1,6 +1,7 @@
 # The file formats, static and shared, from the same objects.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng libjpeg libexif libtiff-4>=4.5)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng libdeflate libjpeg libexif
+                  libtiff-4>=4.5)
 
 add_library(io OBJECT calibration.c colours.c image.c input.c jpeg.c npy.c output.c pfm.c png.c
                       pnm.c read.c samples.c tiff.c tiff_file.c words.c write.c)

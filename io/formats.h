@@ -22,7 +22,7 @@ enum {
     LK_PALETTE_SIZE = 256
 };
 
-/* A PNG made a row at a time from an image, so that no converted copy of it is held. */
+/* An image as a PNG will store it. */
 typedef struct lk_picture {
     const lk_array *image;
     lk_type type;           /* of the stored samples: LK_U8 or LK_U16 */
