@@ -31,9 +31,9 @@ lk_status lk_image_check_size(int64_t rows, int64_t columns) {
 }
 
 lk_status lk_image_allocate(lk_type type, int64_t rows, int64_t columns, lk_array *image) {
-    void *data = lk_buffer_allocate(rows * columns * (int64_t)lk_type_size(type));
-    *image = lk_array_image(data, type, rows, columns);
-    return data ? LK_OK : LK_ERROR_MEMORY;
+    *image = lk_array_image(NULL, type, rows, columns);
+    image->data = lk_buffer_allocate(rows * columns * (int64_t)lk_type_size(type));
+    return image->data ? LK_OK : LK_ERROR_MEMORY;
 }
 
 /* Copies elements of `size` bytes that lie `step` elements apart. */

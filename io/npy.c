@@ -71,7 +71,8 @@ static lk_status parse_shape(const char *text, lk_raster *raster) {
         shape[rank] = length;
     }
     if (*next != ')' || rank < 2 || (shape[2] != 1 && shape[2] != 3 && shape[2] != 4))
-        return LK_FAIL(LK_ERROR_FILE, "an image has shape (H, W) or (H, W, 1, 3 or 4), not %.*s)",
+        return LK_FAIL(LK_ERROR_FILE,
+                       "an image has shape (H, W), (H, W, 1), (H, W, 3) or (H, W, 4), not %.*s)",
                        (int)strspn(text, "(0123456789L, -"), text);
     raster->rows = shape[0];
     raster->columns = shape[1];

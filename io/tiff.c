@@ -9,89 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Strips and tiles are both blocks: a strip is a tile as wide as the image. */
-typedef struct page {
-    uint32_t rows, columns, block_rows, block_columns;
-    uint16_t bits, channels, photometric, format, planar, compression, orientation;
-} page;
-
-static page read_tags(TIFF *handle) {
-    page p = {.photometric = PHOTOMETRIC_MINISBLACK};
-    TIFFGetField(handle, TIFFTAG_IMAGELENGTH, &p.rows);
-    TIFFGetField(handle, TIFFTAG_IMAGEWIDTH, &p.columns);
-    TIFFGetFieldDefaulted(handle, TIFFTAG_BITSPERSAMPLE, &p.bits);
-    TIFFGetFieldDefaulted(handle, TIFFTAG_SAMPLESPERPIXEL, &p.channels);
-    TIFFGetField(handle, TIFFTAG_PHOTOMETRIC, &p.photometric);
-    TIFFGetFieldDefaulted(handle, TIFFTAG_SAMPLEFORMAT, &p.format);
-    TIFFGetFieldDefaulted(handle, TIFFTAG_PLANARCONFIG, &p.planar);
-    TIFFGetFieldDefaulted(handle, TIFFTAG_COMPRESSION, &p.compression);
-    TIFFGetFieldDefaulted(handle, TIFFTAG_ORIENTATION, &p.orientation);
-    if (TIFFIsTiled(handle)) {
-        TIFFGetField(handle, TIFFTAG_TILELENGTH, &p.block_rows);
-        TIFFGetField(handle, TIFFTAG_TILEWIDTH, &p.block_columns);
-    } else {
-        TIFFGetFieldDefaulted(handle, TIFFTAG_ROWSPERSTRIP, &p.block_rows);
-        p.block_rows = (uint32_t)lk_min(p.block_rows, p.rows);
-        p.block_columns = p.columns;
-    }
-    return p;
-}
-
-/* The most bytes that one stored byte can become; 0 where the codec sets no bound. */
-static int64_t most_ratio(int compression) {
-    switch (compression) {
-    case COMPRESSION_NONE:
-        return 1;
-    case COMPRESSION_PACKBITS:
-        return 64;
-    case COMPRESSION_DEFLATE:
-    case COMPRESSION_ADOBE_DEFLATE:
-    case COMPRESSION_LZW:
-    case COMPRESSION_JPEG:
-        return 1 << 12;
-    case COMPRESSION_LZMA:
-    case COMPRESSION_ZSTD:
-        return 1 << 16;
-    default:
-        return 0;
-    }
-}
-
-static lk_status check_page(const lk_tiff *tiff, const page *p) {
-    LK_TRY(lk_image_check_size(p->rows, p->columns));
-    if (lk_image_check_size(p->block_rows, p->block_columns) != LK_OK)
-        return LK_FAIL(LK_ERROR_FILE, "bad TIFF: its tiles are %ux%u", p->block_columns,
-                       p->block_rows);
-    if (!TIFFIsCODECConfigured(p->compression))
-        return LK_FAIL(LK_ERROR_FILE, "libtiff does not know TIFF compression %d", p->compression);
-    const int64_t size = tiff->input->size;
-    const int64_t ratio = most_ratio(p->compression);
-    /* YCbCr may hold fewer samples of colour than of grey. */
-    const int channels = p->photometric == PHOTOMETRIC_YCBCR ? 1 : p->channels;
-    const int64_t pixels = lk_max(p->rows, p->block_rows) * lk_max(p->columns, p->block_columns);
-    if (ratio)
-        LK_TRY(lk_input_check_claim(p->rows, p->columns,
-                                    lk_min(pixels, LK_MOST_PIXELS) * channels / 8 * p->bits / ratio,
-                                    size));
-    TIFF *handle = tiff->handle;
-    const uint32_t blocks =
-        TIFFIsTiled(handle) ? TIFFNumberOfTiles(handle) : TIFFNumberOfStrips(handle);
-    for (uint32_t i = 0; i < blocks; i++) {
-        const uint64_t start = TIFFGetStrileOffset(handle, i);
-        const uint64_t bytes = TIFFGetStrileByteCount(handle, i);
-        if (bytes == 0 || start > (uint64_t)size || bytes > (uint64_t)size - start)
-            return LK_FAIL(LK_ERROR_FILE, "the file is cut short: %s %u of %u is missing",
-                           TIFFIsTiled(handle) ? "tile" : "strip", i + 1, blocks);
-    }
-    return LK_OK;
-}
-
-static lk_status read_through_rgb(const lk_tiff *tiff, const page *p, lk_array *image) {
+static lk_status read_through_rgb(const lk_tiff *tiff, const lk_tiff_page *p, lk_array *image) {
     const int64_t pixels = (int64_t)p->rows * p->columns;
     LK_TRY(lk_image_allocate(LK_U8, p->rows, p->columns, image));
-    uint32_t *rgba = lk_buffer_allocate(pixels * (int64_t)sizeof *rgba);
+    /* libtiff 4.5 refuses an uncompressed tile unless its buffer is of exactly the tile's size. */
+    const bool raw_tiles = TIFFIsTiled(tiff->handle) && p->compression == COMPRESSION_NONE;
+    const tmsize_t tile_bytes = raw_tiles ? TIFFTileSize(tiff->handle) : 0;
+    uint32_t *rgba = lk_buffer_allocate(pixels * (int64_t)sizeof *rgba + tile_bytes);
     if (!rgba)
         return LK_ERROR_MEMORY;
+    if (raw_tiles)
+        TIFFReadBufferSetup(tiff->handle, rgba + pixels, tile_bytes);
     /* Asking for the file's own orientation leaves the pixels as stored: libtiff cannot rotate. */
     const lk_status status =
         lk_tiff_status(tiff, TIFFReadRGBAImageOriented(tiff->handle, p->columns, p->rows, rgba,
@@ -114,7 +42,7 @@ typedef struct unpacker {
     uint8_t *row;
 } unpacker;
 
-static lk_status fill_levels(const lk_tiff *tiff, const page *p, uint16_t *levels) {
+static lk_status fill_levels(const lk_tiff *tiff, const lk_tiff_page *p, uint16_t *levels) {
     const int top = (1 << p->bits) - 1;
     if (p->photometric != PHOTOMETRIC_PALETTE) {
         for (int i = 0; i <= top; i++) {
@@ -136,7 +64,7 @@ static lk_status fill_levels(const lk_tiff *tiff, const page *p, uint16_t *level
     return LK_OK;
 }
 
-static lk_status choose_samples(const lk_tiff *tiff, const page *p, unpacker *u) {
+static lk_status choose_samples(const lk_tiff *tiff, const lk_tiff_page *p, unpacker *u) {
     const bool whole_bytes = p->bits == 8 || p->bits == 16 || p->bits == 32 || p->bits == 64;
     const bool palette = p->photometric == PHOTOMETRIC_PALETTE;
     const bool is_unsigned = p->format == SAMPLEFORMAT_UINT || p->format == SAMPLEFORMAT_VOID;
@@ -158,7 +86,7 @@ static lk_status choose_samples(const lk_tiff *tiff, const page *p, unpacker *u)
     return u->levels ? fill_levels(tiff, p, u->levels) : LK_ERROR_MEMORY;
 }
 
-static lk_status prepare(const lk_tiff *tiff, const page *p, unpacker *u) {
+static lk_status prepare(const lk_tiff *tiff, const lk_tiff_page *p, unpacker *u) {
     const bool colour = p->photometric == PHOTOMETRIC_RGB;
     if (colour && p->channels < 3)
         return LK_FAIL(LK_ERROR_FILE, "bad TIFF: it is RGB but has %d channels", p->channels);
@@ -193,8 +121,8 @@ static void unpack(const unpacker *u, int bits, const uint8_t *stored, int64_t c
     }
 }
 
-static lk_status read_block(const lk_tiff *tiff, const page *p, const unpacker *u, uint32_t top,
-                            uint32_t left, const lk_array *image) {
+static lk_status read_block(const lk_tiff *tiff, const lk_tiff_page *p, const unpacker *u,
+                            uint32_t top, uint32_t left, const lk_array *image) {
     TIFF *handle = tiff->handle;
     const int64_t rows = lk_min(p->block_rows, p->rows - top);
     const int64_t columns = lk_min(p->block_columns, p->columns - left);
@@ -227,7 +155,7 @@ static lk_status read_block(const lk_tiff *tiff, const page *p, const unpacker *
     return LK_OK;
 }
 
-static lk_status read_blocks(const lk_tiff *tiff, const page *p, lk_array *image) {
+static lk_status read_blocks(const lk_tiff *tiff, const lk_tiff_page *p, lk_array *image) {
     unpacker u = {0};
     lk_status status = prepare(tiff, p, &u);
     if (status == LK_OK)
@@ -242,8 +170,8 @@ static lk_status read_blocks(const lk_tiff *tiff, const page *p, lk_array *image
 }
 
 static lk_status read_page(const lk_tiff *tiff, lk_array *image) {
-    const page p = read_tags(tiff->handle);
-    LK_TRY(check_page(tiff, &p));
+    lk_tiff_page p;
+    LK_TRY(lk_tiff_describe(tiff, &p));
     LK_TRY(p.photometric <= PHOTOMETRIC_PALETTE ? read_blocks(tiff, &p, image)
                                                 : read_through_rgb(tiff, &p, image));
     return lk_image_orient(image, p.orientation);

@@ -18,4 +18,13 @@ lk_status lk_tiff_open(lk_input *input, lk_tiff *tiff);
 /* The status of a libtiff call, which may report lost data and succeed, or fail in silence. */
 lk_status lk_tiff_status(const lk_tiff *tiff, bool succeeded);
 
+/* Strips and tiles are both blocks: a strip is a tile as wide as the image. */
+typedef struct lk_tiff_page {
+    uint32_t rows, columns, block_rows, block_columns;
+    uint16_t bits, channels, photometric, format, planar, compression, orientation;
+} lk_tiff_page;
+
+/* Reads the image's tags, and fails if it is past the limits or more than the file holds. */
+lk_status lk_tiff_describe(const lk_tiff *tiff, lk_tiff_page *page);
+
 #endif

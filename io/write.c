@@ -63,7 +63,7 @@ static lk_status check_image(const lk_array *image, bool floats, const char *kin
 }
 
 lk_status lk_image_write(const char *path, const lk_array *image) {
-    lk_format format;
+    lk_format format = 0;
     LK_TRY(lk_format_from_path(path, &format));
     if (format == LK_FORMAT_NPY) {
         LK_TRY(lk_output_name_failure(path, check_array(image)));
