@@ -55,7 +55,8 @@ LK_API void lk_device_describe(const lk_device *device, lk_device_info *info);
 /* The device's CUcontext or cl_context, on which to make streams and buffers; null on the host. */
 LK_API void *lk_device_context(const lk_device *device);
 
-/* Waits for the work queued on `stream` (null is the default one) and reports its failure. */
+/* Waits for the work queued on `stream` (null is the default one) and reports its failure.
+ * "auto" waits on every GPU that is open, and so takes a stream only if there is just one. */
 LK_API lk_status lk_device_wait(const lk_device *device, void *stream);
 
 /* Allocates a dense array with the type and shape of `like` in the device's own memory, which is

@@ -37,6 +37,9 @@ typedef struct lk_work {
 lk_status lk_device_choose(const lk_device *device, const lk_array *like, const lk_work *work,
                            lk_device *chosen);
 
+/* The GPU on which `device` works with an array that is not in host memory, by the same rule. */
+lk_status lk_device_find_gpu(const lk_device *device, const lk_array *array, lk_gpu **gpu);
+
 /* Every run of a plan calls this with the plan's device. It adds to the savings that the process
  * has forgone, which later choices weigh against a GPU's start-up. */
 void lk_device_count_run(const lk_device *device);
