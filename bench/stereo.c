@@ -41,7 +41,7 @@ static void invent(lk_random *random, lk_case *c) {
     o->raw = lk_random_between(random, 0, 2) == 0;
     o->prefilter = invent_step(random, LK_STEREO_MAX_PREFILTER);
     o->subpixel = invent_step(random, LK_ON);
-    o->texture = invent_step(random, LK_STEREO_MAX_TEXTURE);
+    o->texture = invent_step(random, invent_size(random, 12));
     o->uniqueness = invent_step(random, LK_STEREO_MAX_UNIQUENESS / 2);
     o->left_right = invent_step(random, 4);
     o->speckle = invent_step(random, 60);

@@ -13,7 +13,7 @@ typedef enum lk_stereo_pattern {
     LK_PAIR_FLAT,     /* all costs tie */
     LK_PAIR_PERIODIC, /* every fifth disparity ties */
     LK_PAIR_OPPOSITE, /* white against black: the largest sums of pixels */
-    LK_PAIR_STRIPES,  /* two white, two black: the largest sums of gradients */
+    LK_PAIR_CHECKERS, /* squares two pixels wide: the largest sums after the prefilter */
     LK_PAIR_BINARY,   /* noise of black and white alone: large sums, and many ties */
     LK_PAIR_COUNT
 } lk_stereo_pattern;

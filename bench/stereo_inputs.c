@@ -65,8 +65,8 @@ static float opposite(const pixel *p) {
     return sprinkled(p, !p->right);
 }
 
-static float stripes(const pixel *p) {
-    return sprinkled(p, (p->x / 2 + p->right) % 2);
+static float checkers(const pixel *p) {
+    return sprinkled(p, (p->x / 2 + p->y / 2 + p->right) % 2);
 }
 
 static float binary(const pixel *p) {
@@ -81,7 +81,7 @@ static const struct {
     [LK_PAIR_TERRACES] = {"terraces", terraces}, [LK_PAIR_SPIRAL] = {"spiral", spiral},
     [LK_PAIR_FADING] = {"fading", fading},       [LK_PAIR_FLAT] = {"flat", flat},
     [LK_PAIR_PERIODIC] = {"periodic", periodic}, [LK_PAIR_OPPOSITE] = {"opposite", opposite},
-    [LK_PAIR_STRIPES] = {"stripes", stripes},    [LK_PAIR_BINARY] = {"binary", binary},
+    [LK_PAIR_CHECKERS] = {"checkers", checkers}, [LK_PAIR_BINARY] = {"binary", binary},
 };
 
 const char *lk_stereo_pattern_name(int pattern) {

@@ -17,19 +17,19 @@ static lk_target *add(lk_targets *targets, const lk_device_info *info, const cha
     return target;
 }
 
-static lk_status describe(const char *name, lk_device_info *info) {
+static lk_status describe(const char *name, int threads, lk_device_info *info) {
     lk_device *device = NULL;
-    LK_TRY(lk_device_open(&(lk_device_options){.name = name}, &device));
+    LK_TRY(lk_device_open(&(lk_device_options){.name = name, .threads = threads}, &device));
     lk_device_describe(device, info);
     lk_device_close(device);
     return LK_OK;
 }
 
-static lk_status add_host(lk_targets *targets) {
+static lk_status add_host(int threads, lk_targets *targets) {
     lk_device_info info;
-    LK_TRY(describe("reference", &info));
+    LK_TRY(describe("reference", threads, &info));
     add(targets, &info, "", LK_VARIANT_BASIC, true);
-    LK_TRY(describe("cpu", &info));
+    LK_TRY(describe("cpu", threads, &info));
     add(targets, &info, "basic", LK_VARIANT_BASIC, true);
     for (lk_isa isa = 0; isa < LK_ISA_COUNT; isa++) {
         lk_target *target = add(targets, &info, lk_isa_name(isa), LK_VARIANT_TUNED, true);
@@ -42,9 +42,9 @@ static lk_status add_host(lk_targets *targets) {
     return LK_OK;
 }
 
-lk_status lk_targets_list(bool host_only, lk_targets *targets) {
+lk_status lk_targets_list(bool host_only, int threads, lk_targets *targets) {
     targets->count = 0;
-    LK_TRY(add_host(targets));
+    LK_TRY(add_host(threads, targets));
     if (host_only)
         return LK_OK;
     lk_device_info devices[LK_MAX_DEVICES];

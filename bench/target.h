@@ -25,8 +25,8 @@ typedef struct lk_targets {
 } lk_targets;
 
 /* Lists the reference first, and then the others, whether available or not. With `host_only` it
- * loads no GPU driver. */
-lk_status lk_targets_list(bool host_only, lk_targets *targets);
+ * loads no GPU driver. `threads` only shows in the CPU's description. */
+lk_status lk_targets_list(bool host_only, int threads, lk_targets *targets);
 
 /* Whether `words` are whole, adjacent parts of the name, as "cuda" and "basic" are of
  * "cuda:0:basic". */

@@ -100,12 +100,12 @@ static void report_failure(session *s, const lk_case *c, const char *target) {
 static void check_case(session *s, const lk_case *c, uint32_t seed) {
     if (!is_wanted(s, c) || s->targets.count == 0)
         return;
-    lk_case lifelike = *c;
-    lifelike.pattern = 0;
+    lk_case unlike = *c;
+    unlike.pattern = c->pattern == 0 ? 1 : 0;
     lk_sample sample = {0};
     lk_sample decoy = {0};
     const bool ready = lk_sample_create(family, c, seed, "reference", &sample) == LK_OK &&
-                       lk_sample_create(family, &lifelike, ~seed, NULL, &decoy) == LK_OK;
+                       lk_sample_create(family, &unlike, ~seed, NULL, &decoy) == LK_OK;
     if (!ready)
         report_failure(s, c, "reference");
     for (int i = 0; ready && i < s->targets.count; i++) {
@@ -124,7 +124,7 @@ static void check_case(session *s, const lk_case *c, uint32_t seed) {
 int main(int argc, char **argv) {
     static session s;
     setvbuf(stdout, NULL, _IOLBF, 0); /* so that a fault loses no line */
-    if (lk_targets_list(false, &s.targets) != LK_OK) {
+    if (lk_targets_list(false, 0, &s.targets) != LK_OK) {
         fprintf(stderr, "stereo_agree: %s\n", lk_error_message());
         return 1;
     }
