@@ -1,0 +1,21 @@
+# The command. It links the libraries statically, so that it is one file and starts sooner.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+add_library(cli OBJECT check.c devices.c files.c help.c main.c options.c progress.c report.c
+                       bench.c bench_options.c bench_report.c
+                       stereo.c stereo_files.c stereo_options.c stereo_report.c)
+target_link_libraries(cli PUBLIC lockstep_bench lockstep_io_static lockstep_static
+                                 PkgConfig::JANSSON m)
+
+add_executable(lockstep_command)
+target_link_libraries(lockstep_command PRIVATE cli)
+set_target_properties(lockstep_command PROPERTIES OUTPUT_NAME lockstep)
+
+if(LOCKSTEP_TESTS)
+  add_executable(lockstep_faulty ${PROJECT_SOURCE_DIR}/tests/command/faulty_run.c)
+  target_link_libraries(lockstep_faulty PRIVATE cli)
+  target_link_options(lockstep_faulty PRIVATE LINKER:--wrap=lk_stereo_run)
+  set_target_properties(lockstep_faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                   ${PROJECT_BINARY_DIR}/tests)
+endif()

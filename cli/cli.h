@@ -70,6 +70,9 @@ _Noreturn void lk_cli_misuse(const char *format, ...) LK_PRINTF(1);
 /* lk_device_open(), for which a malformed name is bad usage. */
 lk_status lk_cli_open_device(const lk_common *common, lk_device **device);
 
+/* Prints --help, given the rows of the common options. */
+void lk_cli_help(const char *command, const lk_usage *usage, const lk_option *common);
+
 /* ---- Reports (report.c) ---- */
 
 /* Prints an error on standard error and returns LK_EXIT_FAILURE. */
@@ -80,6 +83,10 @@ int lk_cli_exit_status(lk_status status);
 
 /* Prints a line on standard error, unless --quiet. */
 void lk_cli_note(const lk_common *common, const char *format, ...) LK_PRINTF(2);
+
+/* Prints a line of the result for people, unless --quiet or --json: on standard output, or on
+ * standard error if `output`, the path of the result itself, has taken that. */
+void lk_cli_say(const lk_common *common, const char *output, const char *format, ...) LK_PRINTF(3);
 
 /* JSON for any text, with U+FFFD for bytes that are not UTF-8, and for any number, with null for
  * one that is not finite. */

@@ -1,0 +1,21 @@
+/* A command's files: checking their names before any work, and reading images side by side. */
+#ifndef LK_CLI_FILES_H
+#define LK_CLI_FILES_H
+
+#include "cli.h"
+
+/* Whether writing to `path` writes to standard output: "-", or a name such as /dev/stdout. */
+bool lk_path_is_standard_output(const char *path);
+
+/* Ends the process as bad usage if standard input is named twice, or the output is an input, or it
+ * is standard output and that is taken by --json or a terminal. Fails if the output could not be
+ * written. Null inputs are skipped. */
+lk_status lk_files_check(const lk_common *common, const char *output, const char *const *inputs,
+                         int input_count);
+
+/* Reads paths[i] into images[i], which start zeroed, skipping null paths. A failure is that of the
+ * first path that failed. Either way, the caller frees each image's data. */
+lk_status lk_files_read_images(const lk_common *common, const char *const *paths, lk_array *images,
+                               int count);
+
+#endif

@@ -1,0 +1,95 @@
+/* What a command prints: errors, lines for people, and JSON for scripts. */
+#include "cli.h"
+#include "files.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LONGEST_CHARACTER = 4, /* bytes of UTF-8 */
+    JSON_DIGITS = 10
+};
+
+#define PRINT_LINE(stream, prefix, format)   \
+    do {                                     \
+        va_list arguments;                   \
+        va_start(arguments, format);         \
+        fputs(prefix, stream);               \
+        vfprintf(stream, format, arguments); \
+        fputc('\n', stream);                 \
+        va_end(arguments);                   \
+    } while (0)
+
+int lk_cli_fail(const char *format, ...) {
+    PRINT_LINE(stderr, "lockstep: ", format);
+    return LK_EXIT_FAILURE;
+}
+
+int lk_cli_exit_status(lk_status status) {
+    return status == LK_OK ? LK_EXIT_DONE : lk_cli_fail("%s", lk_error_message());
+}
+
+void lk_cli_note(const lk_common *common, const char *format, ...) {
+    if (!common->quiet)
+        PRINT_LINE(stderr, "", format);
+}
+
+void lk_cli_say(const lk_common *common, const char *output, const char *format, ...) {
+    if (common->quiet || common->json)
+        return;
+    FILE *stream = lk_path_is_standard_output(output) ? stderr : stdout;
+    PRINT_LINE(stream, "", format);
+    fflush(stream); /* keeps its place among the notes when both go to one file */
+}
+
+/* The length of the character that `text` starts with, or 0 if jansson accepts none there. */
+static size_t character_length(const char *text) {
+    for (size_t length = 1; length <= strnlen(text, LONGEST_CHARACTER); length++) {
+        json_t *character = json_stringn(text, length);
+        if (character) {
+            json_decref(character);
+            return length;
+        }
+    }
+    return 0;
+}
+
+json_t *lk_json_text(const char *text) {
+    static const char replacement[] = "\xEF\xBF\xBD";
+    char *clean = malloc(strlen(text) * strlen(replacement) + 1);
+    if (!clean)
+        return NULL;
+    char *end = clean;
+    while (*text) {
+        const size_t length = character_length(text);
+        end = length ? mempcpy(end, text, length) : stpcpy(end, replacement);
+        text += length ? length : 1;
+    }
+    json_t *string = json_stringn(clean, end - clean);
+    free(clean);
+    return string;
+}
+
+json_t *lk_json_number(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *lk_json_device(const lk_device_info *info) {
+    return json_pack("{s:s, s:b, s:o, s:o, s:b, s:i, s:I}", "name", info->name, "available",
+                     info->available, "description", lk_json_text(info->description), "detail",
+                     lk_json_text(info->detail), "is_gpu", info->is_gpu, "units", info->units,
+                     "memory_bytes", (json_int_t)info->memory_bytes);
+}
+
+int lk_json_print(json_t *object) {
+    char *text = json_dumps(object, JSON_REAL_PRECISION(JSON_DIGITS));
+    json_decref(object);
+    if (!text)
+        return lk_cli_fail("out of host memory for the JSON report");
+    puts(text);
+    free(text);
+    return LK_EXIT_DONE;
+}

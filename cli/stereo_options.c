@@ -1,0 +1,97 @@
+/* The command line of `lockstep stereo`. */
+#include "stereo.h"
+
+#include "core/status.h"
+
+#include <string.h>
+
+/* The library alone knows the defaults and which options go together, so a plan for one pixel asks
+ * it before any file is read. */
+static lk_status resolve(const lk_stereo_options *options, lk_stereo_options *resolved) {
+    lk_device *device = NULL;
+    LK_TRY(lk_device_open(&(lk_device_options){.name = "reference", .isa = "scalar"}, &device));
+    const lk_array pixel = lk_array_image(NULL, LK_U8, 1, 1);
+    lk_stereo_plan *plan = NULL;
+    const lk_status status = lk_stereo_plan_create(device, &pixel, options, &plan);
+    if (status == LK_OK)
+        *resolved = *lk_stereo_plan_options(plan);
+    lk_stereo_plan_destroy(plan);
+    lk_device_close(device);
+    return status;
+}
+
+static void check_usage(lk_stereo_job *job, const char *method) {
+    if (strcmp(method, "sgm") == 0)
+        lk_cli_misuse("--method sgm is not in this version; use --method sad");
+    if (strcmp(method, "sad") != 0)
+        lk_cli_misuse("--method takes sad, not '%s'", method);
+    lk_stereo_options resolved;
+    if (resolve(&job->options, &resolved) == LK_ERROR_ARGUMENT)
+        lk_cli_misuse("%s", lk_error_message());
+    if (!job->output)
+        lk_cli_misuse("name the output with -o, such as '-o disparity.png'");
+    if (lk_format_from_path(job->output, &job->format) != LK_OK)
+        lk_cli_misuse("%s", lk_error_message());
+    if (job->kitti && job->format != LK_FORMAT_PNG)
+        lk_cli_misuse("--kitti writes a PNG, so '%s' must end in .png", job->output);
+    if (job->truth_scale > 0 && !job->inputs[LK_TRUTH])
+        lk_cli_misuse("--truth-scale needs --truth");
+}
+
+void lk_stereo_job_parse(lk_stereo_job *job, int argc, char **argv) {
+    lk_stereo_options *o = &job->options, usual = {0};
+    (void)resolve(NULL, &usual); /* what fails here fails the real plan too, which reports it */
+    const char *method = "sad";
+    const lk_option options[] = {
+        {"output", "OUT", ".png is a colour picture; .npy, .pfm and - (npy) hold exact values", 'o',
+         .text = &job->output},
+        {"kitti", NULL, "make the PNG 16-bit: 256 a pixel of disparity, 0 where invalid",
+         .flag = &job->kitti},
+        {"method", "sad", "the sum of absolute differences over a window", .text = &method},
+        {"disparities", "N", "how many (default: --calib's ndisp, else a quarter of the width)",
+         .integer = &o->disparities, .low = 1, .high = LK_STEREO_MAX_DISPARITIES},
+        {"min-disparity", "N", "the first one; may be negative", .integer = &o->min_disparity,
+         .low = -LK_STEREO_MAX_SHIFT, .high = LK_STEREO_MAX_SHIFT, .shown = &usual.min_disparity},
+        {"window", "N", "its side: odd, 3 to 31", .integer = &o->window,
+         .low = LK_STEREO_MIN_WINDOW, .high = LK_STEREO_MAX_WINDOW, .shown = &usual.window},
+        {"raw", NULL, "the textbook method: the six steps below are off unless given",
+         .flag = &o->raw},
+        {"prefilter", "N|off", "match local contrast, clipped to N levels", .step = &o->prefilter,
+         .high = LK_STEREO_MAX_PREFILTER, .shown = &usual.prefilter},
+        {"subpixel", "on|off", "interpolate between disparities", .toggle = &o->subpixel,
+         .shown = &usual.subpixel},
+        {"texture", "N|off", "drop windows with a mean step under N% of a level",
+         .step = &o->texture, .high = LK_STEREO_MAX_TEXTURE, .shown = &usual.texture},
+        {"uniqueness", "N|off", "drop matches with a rival within N% of their cost",
+         .step = &o->uniqueness, .high = LK_STEREO_MAX_UNIQUENESS, .shown = &usual.uniqueness},
+        {"left-right", "N|off", "drop matches over N pixels from the right view's",
+         .step = &o->left_right, .low = 1, .high = LK_STEREO_MAX_DISPARITIES,
+         .shown = &usual.left_right},
+        {"speckle", "N|off", "drop connected regions of at most N pixels", .step = &o->speckle,
+         .high = LK_STEREO_MAX_PIXELS, .shown = &usual.speckle},
+        {"speckle-range", "N", "neighbours within N of disparity are connected",
+         .integer = &o->speckle_range, .low = 1, .high = LK_STEREO_MAX_DISPARITIES,
+         .shown = &usual.speckle_range},
+        {"fill", NULL, "give each hole the smaller of its nearest neighbours in the row",
+         .flag = &o->fill},
+        {"calib", "FILE", "Middlebury's calib.txt, for the range",
+         .text = &job->inputs[LK_CALIBRATION]},
+        {"truth", "FILE", "score against this ground truth, in which 0 is unknown",
+         .text = &job->inputs[LK_TRUTH]},
+        {"truth-scale", "S", "what the truth stores for one pixel; integer truth needs it",
+         .positive = &job->truth_scale},
+        {0},
+    };
+    const lk_usage usage = {
+        .synopsis = "LEFT RIGHT -o OUT",
+        .about = "Finds the disparity d of each pixel of a rectified pair: left (x, y) matches\n"
+                 "right (x - d, y). Reads PNG, JPEG, TIFF, PNM and npy, of 8 or 16 bits.",
+        .example = "lockstep stereo left.png right.png -o disparity.png --disparities 64 --fill",
+        .min_operands = 2,
+        .max_operands = 2,
+        .options = options};
+    job->common = lk_cli_parse(&usage, argc, argv);
+    job->inputs[LK_LEFT] = job->common.operands[0];
+    job->inputs[LK_RIGHT] = job->common.operands[1];
+    check_usage(job, method);
+}

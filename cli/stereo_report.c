@@ -1,0 +1,157 @@
+/* What `lockstep stereo` says about its result, for people or as JSON. */
+#include "stereo.h"
+
+#include "core/base.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MAX_HINTS = 2, /* one about the rows, one about the range */
+    RANGE_STEP = 16
+};
+
+typedef struct hint {
+    const char *kind;
+    char text[320];
+} hint;
+
+/* The options for a range that holds the sampled matches, with a margin for those not sampled. It
+ * starts where it did unless matches lie below that. */
+static void suggest_range(const lk_stereo_job *job, char *text, size_t size) {
+    const lk_stereo_hints *h = &job->hints;
+    const int margin = lk_max(abs(h->lowest), abs(h->highest)) / 5 + 2;
+    int first = job->options.min_disparity;
+    if (h->lowest < first)
+        first = h->lowest < 0 ? h->lowest - margin : lk_max(h->lowest - margin, 0);
+    const int count = lk_round_up(h->highest + margin - first, RANGE_STEP);
+    if (first == 0 && job->options.min_disparity == 0)
+        snprintf(text, size, "--disparities %d", count);
+    else
+        snprintf(text, size, "--min-disparity %d --disparities %d", first, count);
+}
+
+static int word_hints(const lk_stereo_job *job, hint hints[MAX_HINTS]) {
+    const lk_stereo_hints *h = &job->hints;
+    const lk_stereo_options *o = lk_stereo_plan_options(job->plan);
+    char range[64];
+    suggest_range(job, range, sizeof range);
+    hint *next = hints;
+    if (h->unrectified) {
+        snprintf(next->text, sizeof next->text,
+                 "the pair looks unrectified: features lie about %d rows %s in the right image. "
+                 "Rectify the images first",
+                 abs(h->row_offset), h->row_offset > 0 ? "lower" : "higher");
+        next++->kind = "unrectified";
+    }
+    if (h->swapped) {
+        snprintf(next->text, sizeof next->text,
+                 "the images look swapped: matches lie at negative disparities. Give the left "
+                 "image first or, if the order is right, try %s",
+                 range);
+        next++->kind = "swapped";
+    } else if (h->range_short) {
+        snprintf(next->text, sizeof next->text,
+                 "the range looks too short: matches lie from %d to %d, but %d to %d was searched. "
+                 "Try %s",
+                 h->lowest, h->highest, o->min_disparity, o->min_disparity + o->disparities - 1,
+                 range);
+        next++->kind = "range_short";
+    }
+    return (int)(next - hints);
+}
+
+static json_t *json_step(int value) {
+    return value == LK_OFF ? json_false() : json_integer(value);
+}
+
+static json_t *json_options(const lk_stereo_options *o) {
+    return json_pack("{s:s, s:i, s:i, s:i, s:b, s:o, s:b, s:o, s:o, s:o, s:o, s:i, s:b}", "method",
+                     "sad", "disparities", o->disparities, "min_disparity", o->min_disparity,
+                     "window", o->window, "raw", o->raw, "prefilter", json_step(o->prefilter),
+                     "subpixel", o->subpixel == LK_ON, "texture", json_step(o->texture),
+                     "uniqueness", json_step(o->uniqueness), "left_right", json_step(o->left_right),
+                     "speckle", json_step(o->speckle), "speckle_range", o->speckle_range, "fill",
+                     o->fill);
+}
+
+static json_t *json_times(const lk_stereo_job *job) {
+    const struct {
+        const char *name;
+        double seconds;
+    } times[] = {{"open_ms", job->seconds.open},        {"read_ms", job->seconds.read},
+                 {"plan_ms", job->seconds.plan},        {"run_ms", job->seconds.run},
+                 {"upload_ms", job->timing.upload},     {"compute_ms", job->timing.compute},
+                 {"download_ms", job->timing.download}, {"write_ms", job->seconds.write},
+                 {"total_ms", job->seconds.total}};
+    json_t *object = json_object();
+    for (int i = 0; i < LK_COUNT(times); i++)
+        json_object_set_new(object, times[i].name, json_real(round(1e6 * times[i].seconds) / 1e3));
+    return object;
+}
+
+static json_t *json_report(const lk_stereo_job *job, const lk_device_info *device,
+                           const hint *hints, int hint_count) {
+    const lk_array *left = &job->images[LK_LEFT];
+    json_t *report = json_object(), *list = json_array();
+    json_object_set_new(report, "device", json_string(device->name));
+    json_object_set_new(report, "device_info", lk_json_device(device));
+    json_object_set_new(report, "left", lk_json_text(job->inputs[LK_LEFT]));
+    json_object_set_new(report, "right", lk_json_text(job->inputs[LK_RIGHT]));
+    json_object_set_new(report, "output", lk_json_text(job->output));
+    json_object_set_new(report, "width", json_integer(left->shape[1]));
+    json_object_set_new(report, "height", json_integer(left->shape[0]));
+    json_object_set_new(report, "type", json_string(lk_type_name(left->type)));
+    json_object_set_new(report, "options", json_options(lk_stereo_plan_options(job->plan)));
+    json_object_set_new(report, "times", json_times(job));
+    json_object_set_new(report, "density", lk_json_number(job->scores.density));
+    if (job->inputs[LK_TRUTH]) {
+        json_object_set_new(report, "bad2", lk_json_number(job->scores.bad2));
+        json_object_set_new(report, "bad2_valid", lk_json_number(job->scores.bad2_valid));
+    }
+    for (int i = 0; i < hint_count; i++)
+        json_array_append_new(
+            list, json_pack("{s:s, s:s}", "kind", hints[i].kind, "text", hints[i].text));
+    json_object_set_new(report, "hints", list);
+    if (job->common.check)
+        json_object_set_new(report, "check", lk_comparison_json(&job->comparison));
+    return report;
+}
+
+static void say_result(const lk_stereo_job *job, const lk_device_info *device) {
+    const lk_common *common = &job->common;
+    const lk_stereo_options *o = lk_stereo_plan_options(job->plan);
+    const lk_stereo_scores *scores = &job->scores;
+    lk_cli_say(common, job->output,
+               "%s: %" PRId64 "x%" PRId64 ", disparities %d to %d, density %.1f%%, %.2f ms on %s",
+               job->output, job->disparity.shape[1], job->disparity.shape[0], o->min_disparity,
+               o->min_disparity + o->disparities - 1, scores->density, 1e3 * job->seconds.run,
+               device->name);
+    if (!job->inputs[LK_TRUTH])
+        return;
+    if (isnan(scores->bad2))
+        lk_cli_say(common, job->output, "truth: no pixel is known");
+    else if (isnan(scores->bad2_valid))
+        lk_cli_say(common, job->output, "truth: bad2 %.2f%%, none valid", scores->bad2);
+    else
+        lk_cli_say(common, job->output, "truth: bad2 %.2f%%, %.2f%% among valid pixels",
+                   scores->bad2, scores->bad2_valid);
+}
+
+int lk_stereo_job_report(const lk_stereo_job *job) {
+    const lk_common *common = &job->common;
+    lk_device_info device;
+    lk_device_describe(lk_stereo_plan_device(job->plan), &device);
+    hint hints[MAX_HINTS];
+    const int hint_count = word_hints(job, hints);
+
+    say_result(job, &device);
+    for (int i = 0; i < hint_count; i++)
+        lk_cli_note(common, "hint: %s", hints[i].text);
+    if (common->json && lk_json_print(json_report(job, &device, hints, hint_count)) != LK_EXIT_DONE)
+        return LK_EXIT_FAILURE;
+    return common->check ? lk_comparison_report(common, job->output, device.name, &job->comparison)
+                         : LK_EXIT_DONE;
+}
