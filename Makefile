@@ -1,0 +1,71 @@
+# The front door to CMake. Each target first installs what it lacks (see scripts/install.sh).
+#   make          the libraries and build/lockstep
+#   make demo     match a generated scene and write pictures
+#   make test     lint and every test; or one of its parts, by name
+#   make bench    time Lockstep beside its peers; ARGS are passed on
+#   make format   reformat the sources
+BUILD := build
+ROOT := $(abspath $(BUILD))
+VENV := $(ROOT)/venv
+STRICT := -DLOCKSTEP_WERROR=ON
+SANITIZE := -DLOCKSTEP_SANITIZE=address,undefined
+export CMAKE_GENERATOR ?= Ninja
+
+# $(call compile,FOLDER,CMAKE_OPTIONS)
+compile = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) --parallel $$(nproc)
+# Tests find their tools in the venv, and leave their caches in the build folder.
+TOOLS := scripts/with-tools.sh $(ROOT)
+CTEST := $(TOOLS) ctest --output-on-failure --no-tests=error --test-dir
+
+.PHONY: all demo bench test lint format clean tools test-build \
+        test-release test-sanitize test-command test-neon
+.NOTPARALLEL:
+
+all:
+	@scripts/install.sh build
+	$(call compile,$(BUILD))
+
+demo: all
+	$(BUILD)/demo $(BUILD)/demo-output
+
+bench: all $(VENV)/installed
+	PYTHONPYCACHEPREFIX=$(ROOT)/cache/python $(VENV)/bin/python bench/peers.py --build $(BUILD) $(ARGS)
+
+test: lint test-release test-command test-sanitize test-neon
+
+lint: test-build
+	$(TOOLS) scripts/lint.sh $(BUILD)
+
+format: $(VENV)/installed
+	$(TOOLS) scripts/lint.sh --format
+
+test-release: test-build
+	$(CTEST) $(BUILD)
+
+test-command: test-build
+	$(TOOLS) pytest -o cache_dir=$(ROOT)/cache/pytest $(ARGS)
+
+test-sanitize: tools
+	$(call compile,$(BUILD)/sanitize,$(STRICT) -DLOCKSTEP_TESTS=ON $(SANITIZE))
+	$(CTEST) $(BUILD)/sanitize
+
+test-neon:
+	@scripts/install.sh build neon
+	$(call compile,$(BUILD)/neon,$(STRICT) -DLOCKSTEP_COMMAND=OFF -DCMAKE_SYSTEM_NAME=Linux \
+	    -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc)
+	qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/neon/stereo_agree neon
+
+test-build: tools
+	$(call compile,$(BUILD),$(STRICT) -DLOCKSTEP_TESTS=ON)
+
+tools: $(VENV)/installed
+	@scripts/install.sh build test
+
+$(VENV)/installed: scripts/requirements.txt
+	@scripts/install.sh python
+	python3 -m venv --clear $(VENV)
+	$(VENV)/bin/pip install --quiet --only-binary :all: --requirement $<
+	touch $@
+
+clean:
+	rm -rf $(BUILD)
