@@ -1,1 +1,13 @@
 add_test(NAME stereo_agree COMMAND stereo_agree)
+add_test(NAME stereo_agree_random COMMAND stereo_agree cpu random --random 60 1)
+add_test(NAME stereo_example COMMAND stereo_example)
+set_tests_properties(stereo_example PROPERTIES PASS_REGULAR_EXPRESSION "centre: 7\n")
+
+add_library(stereo_support STATIC pair.c)
+target_link_libraries(stereo_support PUBLIC lockstep_bench runtime_support)
+foreach(name arguments harness host nvrtc resident score steps)
+  lk_add_test(stereo_${name} SOURCES test_${name}.c LIBRARIES stereo_support)
+endforeach()
+foreach(function malloc calloc realloc posix_memalign pthread_create)
+  target_link_options(test_stereo_host PRIVATE LINKER:--wrap=${function})
+endforeach()

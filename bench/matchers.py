@@ -1,0 +1,124 @@
+"""Lockstep and OpenCV's StereoBM behind one interface, and the timing of them in turn."""
+
+from __future__ import annotations
+
+import statistics
+import time
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import cv2
+import numpy as np
+from library import Image, Library, Plan, StereoOptions, view
+
+Pair = tuple[Image, Image]
+ROUNDS = 5
+
+
+class Matcher(Protocol):
+    """Holds some pairs where it works on them, each with an output that it reuses."""
+
+    def run(self, index: int) -> None: ...
+    def wait(self) -> None: ...
+    def result(self, index: int) -> Image:
+        """In pixels, NaN where there is no answer."""
+
+
+class Ours:
+    def __init__(
+        self, library: Library, device: str, pairs: Sequence[Pair], options: StereoOptions
+    ) -> None:
+        self.plan = Plan(library, device, pairs[0][0], options)
+        self._blank = np.zeros(pairs[0][0].shape, np.float32)
+        self._frames = [[self.plan.upload(each) for each in (*pair, self._blank)] for pair in pairs]
+
+    def run(self, index: int) -> None:
+        self.plan.run(*self._frames[index % len(self._frames)])
+
+    def wait(self) -> None:
+        self.plan.wait()
+
+    def result(self, index: int) -> Image:
+        result = np.empty_like(self._blank)
+        self.plan.copy(view(result), self._frames[index][2])
+        return result
+
+    def close(self) -> None:
+        self.plan.close()
+
+
+def stereo_bm(options: StereoOptions) -> Any:
+    """StereoBM with the steps of `options`, whose defaults are filled in."""
+    matcher = cv2.StereoBM.create(options.disparities, options.window)
+    matcher.setPreFilterType(cv2.STEREO_BM_PREFILTER_XSOBEL)
+    # Above 31 it leaves its vector code, which would flatter us.
+    matcher.setPreFilterCap(min(options.prefilter, 31))
+    matcher.setUniquenessRatio(max(options.uniqueness, 0))
+    matcher.setTextureThreshold(max(options.texture, 0) * options.window**2 // 100)
+    matcher.setDisp12MaxDiff(options.left_right)
+    matcher.setSpeckleWindowSize(max(options.speckle, 0))
+    matcher.setSpeckleRange(16 * options.speckle_range)
+    return matcher
+
+
+class Theirs:
+    def __init__(self, pairs: Sequence[Pair], options: StereoOptions, *, opencl: bool) -> None:
+        self._matcher = stereo_bm(options)
+        self._opencl = opencl
+        place: Any = cv2.UMat if opencl else np.copy
+        blank = np.zeros(pairs[0][0].shape, np.int16)
+        self._frames = [[place(each) for each in (*pair, blank)] for pair in pairs]
+
+    def run(self, index: int) -> None:
+        self._matcher.compute(*self._frames[index % len(self._frames)])
+
+    def wait(self) -> None:
+        if self._opencl:
+            cv2.ocl.finish()
+
+    def result(self, index: int) -> Image:
+        output = self._frames[index][2]
+        sixteenths = output.get() if self._opencl else output
+        return np.where(sixteenths < 0, np.nan, sixteenths / np.float32(16))
+
+    def runs_its_kernel(self) -> bool:
+        """StereoBM silently takes the CPU if its OpenCL kernel fails. Only the CPU code has the
+        left-right check, so the kernel ran if switching that on drops no pixels."""
+        holes = []
+        for limit in (0, -1):
+            self._matcher.setDisp12MaxDiff(limit)
+            self.run(0)
+            holes.append(int(np.isnan(self.result(0)).sum()))
+        return holes[0] == holes[1]
+
+
+def time_batch(matcher: Matcher, first: int, count: int) -> float:
+    start = time.perf_counter()
+    for index in range(first, first + count):
+        matcher.run(index)
+    matcher.wait()
+    return (time.perf_counter() - start) / count
+
+
+def warm_up(matcher: Matcher, pairs: int, seconds: float) -> float:
+    """Runs every pair and goes on for `seconds`; returns the time of the last run."""
+    each = time_batch(matcher, 0, pairs)
+    end = time.perf_counter() + seconds
+    while time.perf_counter() < end:
+        each = time_batch(matcher, 0, 1)
+    return each
+
+
+def race(matchers: Sequence[Matcher], pairs: int, seconds: float) -> list[float]:
+    """Each one's median seconds a run. They take turns at batches of runs, queued back to back,
+    so that a busy spell on the machine falls on them all."""
+    batch = seconds / ROUNDS
+    counts = [max(1, round(batch / warm_up(each, pairs, batch))) for each in matchers]
+    rounds = [
+        [
+            time_batch(each, turn * count, count)
+            for each, count in zip(matchers, counts, strict=True)
+        ]
+        for turn in range(ROUNDS)
+    ]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]

@@ -1,0 +1,303 @@
+#!/usr/bin/env python3
+"""Times Lockstep beside OpenCV's StereoBM on the same pixels, and prints each ratio and its target.
+
+Needs NumPy, OpenCV and a build folder. The parts `cold` and `accuracy` read the Middlebury pairs in
+$LOCKSTEP_TEST_DATA/stereo and run the command; the others need only the build's shared libraries.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import multiprocessing
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from library import OFF, Image, Library, Plan, StereoOptions, view
+from matchers import Matcher, Ours, Pair, Theirs, race, warm_up
+
+PARTS = ("headline", "sweep", "cold", "accuracy", "memory")
+PAIRS = 3
+GPU_WARM_UP_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Case:
+    width: int
+    height: int
+    window: int
+    disparities: int
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}, window {self.window}, {self.disparities}"
+
+    def options(self, *, all_steps: bool) -> StereoOptions:
+        """Without `all_steps`: prefilter, uniqueness and subpixel, all that the peer's GPU has."""
+        options = StereoOptions(disparities=self.disparities, window=self.window)
+        if not all_steps:
+            options.texture = options.left_right = options.speckle = OFF
+        return options
+
+
+HEADLINE = Case(1920, 1080, 11, 128)
+LARGEST = Case(6000, 4000, 0, 320)
+SWEEP = (
+    Case(384, 288, 5, 16),
+    Case(450, 375, 7, 64),
+    Case(641, 479, 9, 48),
+    Case(741, 497, 15, 80),
+    Case(1242, 375, 11, 128),
+    Case(1280, 720, 21, 96),
+    Case(1283, 721, 31, 64),
+    Case(1920, 1080, 5, 16),
+    Case(1920, 1080, 5, 256),
+    Case(1920, 1080, 25, 128),
+    Case(1921, 1081, 9, 144),
+    Case(2561, 1001, 13, 512),
+    Case(3840, 2160, 11, 256),
+)
+
+
+def show(label: str, figures: str, value: float, bound: str, target: float, unit: str) -> None:
+    met = value >= target if bound == ">=" else value <= target
+    verdict = "met" if met else "MISSED"
+    print(
+        f"  {label:<24}{figures:<40}{value:8.2f}{unit:<3} {bound} {target:<5g} {verdict}",
+        flush=True,
+    )
+
+
+def show_times(
+    label: str, ours: float, other_name: str, other: float, bound: str, target: float
+) -> None:
+    """A speed-up over the other where `bound` is ">=", and otherwise a slow-down."""
+    figures = f"{1e3 * ours:9.3f} ms  {other_name:<8}{1e3 * other:9.3f} ms"
+    show(label, figures, other / ours if bound == ">=" else ours / other, bound, target, "x")
+
+
+def agreement(ours: Image, theirs: Image) -> float:
+    """The percentage of pixels that both answer on which they are within 1."""
+    gaps = np.abs(ours - theirs)
+    return 100 * np.count_nonzero(gaps <= 1) / max(1, np.count_nonzero(~np.isnan(gaps)))
+
+
+class Speed:
+    """The speed rows. Data is resident on each device, and outputs are reused."""
+
+    def __init__(self, library: Library, devices: list[str], seconds: float) -> None:
+        self.library, self.seconds = library, seconds
+        self.cpus = [name for name in devices if name == "cpu"]
+        self.gpus = [name for name in devices if name != "cpu"]
+        self.differed = False
+
+    def compare(self, case: Case, cpu_target: float, gpu_target: float, *, all_steps: bool) -> None:
+        print(f"\n{case} disparities")
+        pairs = [
+            self.library.scene(case.width, case.height, case.disparities, seed)
+            for seed in range(PAIRS)
+        ]
+        if self.cpus:
+            self.compare_on(self.cpus, case, pairs, cpu_target, all_steps=all_steps)
+        if self.gpus:
+            self.compare_on(self.gpus, case, pairs, gpu_target, all_steps=all_steps)
+
+    def compare_on(
+        self, devices: list[str], case: Case, pairs: list[Pair], target: float, *, all_steps: bool
+    ) -> None:
+        on_gpu = devices != self.cpus
+        with ExitStack() as stack:
+            ours = {
+                (name, steps): stack.enter_context(
+                    closing(Ours(self.library, name, pairs, case.options(all_steps=steps)))
+                )
+                for name in devices
+                for steps in ((False, True) if all_steps else (False,))
+            }
+            first = ours[devices[0], False]
+            theirs = Theirs(pairs, first.plan.options(), opencl=on_gpu)
+            fell_back = on_gpu and not theirs.runs_its_kernel()
+            if on_gpu:
+                warm_up(first, PAIRS, GPU_WARM_UP_SECONDS)
+            matchers: list[Matcher] = [theirs, *ours.values()]
+            peer, *others = race(matchers, PAIRS, self.seconds)
+            times = dict(zip(ours, others, strict=True))
+            for (name, steps), seconds in times.items():
+                if steps:
+                    show_times(
+                        f"{name}, all steps", seconds, "without", times[name, False], "<=", 2
+                    )
+                elif fell_back:
+                    print(f"  {name:<24}{1e3 * seconds:9.3f} ms  OpenCV's kernel does not run here")
+                else:
+                    show_times(name, seconds, "OpenCV", peer, ">=", target)
+                if not steps and name.startswith("opencl") and devices[0].startswith("cuda"):
+                    show_times(name, seconds, devices[0], times[devices[0], False], "<=", 1.15)
+                if on_gpu:
+                    self.check(name, ours[name, steps], pairs[0])
+            if (share := agreement(first.result(0), theirs.result(0))) < 90:
+                print(f"  note: only {share:.0f}% of OpenCV's answers are within a pixel of ours")
+
+    def check(self, name: str, timed: Ours, pair: Pair) -> None:
+        with closing(Ours(self.library, "cpu", [pair], timed.plan.options())) as cpu:
+            cpu.run(0)
+            if cpu.result(0).tobytes() != timed.result(0).tobytes():
+                print(f"  {name} DIFFERS from the CPU")
+                self.differed = True
+
+
+def choose_devices(library: Library, wanted: list[str] | None) -> list[str]:
+    """The CPU and each backend's first GPU, unless devices are named. Prints them and the peer's."""
+    infos = {info.name.decode(): info for info in library.devices()}
+    gpus = [name for name, info in infos.items() if info.is_gpu]
+    firsts = [
+        next((name for name in gpus if name.startswith(backend)), None)
+        for backend in ("cuda", "opencl")
+    ]
+    names = sorted(wanted) if wanted else ["cpu", *filter(None, firsts)]
+    for name in names:
+        if name not in infos:
+            sys.exit(f"no device {name}; there are {', '.join(infos)}")
+        print(f"{name:<10}{infos[name].description.decode()} ({infos[name].detail.decode()})")
+    print(f"OpenCV    {cv2.__version__}, {cv2.getNumThreads()} threads")
+    if names != ["cpu"]:
+        # OpenCV reads this when it first uses OpenCL. With it, it searches every platform.
+        os.environ.setdefault("OPENCV_OPENCL_DEVICE", ":GPU:0")
+        if not cv2.ocl.useOpenCL():
+            sys.exit("OpenCV finds no OpenCL GPU: try OCL_ICD_FILENAMES=libnvidia-opencl.so.1")
+        print(f"          OpenCL on {cv2.ocl.Device.getDefault().name()}")
+    return names
+
+
+def command_for(build: Path, folder: Path, output: Path) -> tuple[list[str | Path], dict[str, str]]:
+    meta = dict(line.split() for line in (folder / "meta.txt").read_text().splitlines())
+    images = [folder / "left.png", folder / "right.png"]
+    return [
+        build / "lockstep",
+        "stereo",
+        *images,
+        "-o",
+        output,
+        "--disparities",
+        meta["disparities"],
+        "--quiet",
+    ], meta
+
+
+def cold(build: Path, pairs: Path, scratch: Path) -> None:
+    print("\nThe whole command on cones, PNG to PNG, in a new process each time")
+    command, _ = command_for(build, pairs / "cones", scratch / "cones.png")
+    times = []
+    for _ in range(15):
+        start = time.perf_counter()
+        subprocess.run(command, check=True)
+        times.append(time.perf_counter() - start)
+    show("auto", "", 1e3 * statistics.median(times), "<=", 40, " ms")
+
+
+def accuracy(build: Path, pairs: Path, scratch: Path) -> None:
+    print("\nAccuracy with the defaults: density, wrong among valid, and wrong after --fill")
+    rows = []
+    for folder in sorted(path.parent for path in pairs.glob("*/meta.txt")):
+        command, meta = command_for(build, folder, scratch / "result.npy")
+        truth = next(folder.glob("truth.*"))
+        command += ["--json", "--truth", truth]
+        if truth.suffix != ".pfm":
+            command += ["--truth-scale", meta["scale"]]
+        plain, filled = (
+            json.loads(subprocess.check_output([*command, *more])) for more in ([], ["--fill"])
+        )
+        rows.append((plain["density"], plain["bad2_valid"], filled["bad2"]))
+        print(f"  {folder.name:<24}" + "".join(f"{figure:8.2f}%" for figure in rows[-1]))
+    density, _, wrong = (statistics.mean(column) for column in zip(*rows, strict=True))
+    show("mean density", "", density, ">=", 73, "%")
+    show("mean wrong after fill", "", wrong, "<=", 10, "%")
+
+
+def peak_bytes(build: Path) -> int:
+    """Matches the largest case on the CPU; returns the most memory that this process has held."""
+    library = Library(build)
+    left, right = library.scene(LARGEST.width, LARGEST.height, LARGEST.disparities, 0)
+    result = np.empty(left.shape, np.float32)
+    with closing(Plan(library, "cpu", left, LARGEST.options(all_steps=True))) as plan:
+        plan.run(view(left), view(right), view(result))
+    # getrusage() would report the parent's peak, which a new process inherits.
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return 1024 * int(status["VmHWM"].split()[0])
+
+
+def memory(build: Path) -> None:
+    print(
+        f"\nPeak memory at {LARGEST.width}x{LARGEST.height} with {LARGEST.disparities} disparities"
+    )
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        peak = process.submit(peak_bytes, build).result()
+    show("cpu", "images, result and Python included", peak / 1e6, "<=", 1000, " MB")
+
+
+def parse_case(text: str) -> Case:
+    try:
+        return Case(*map(int, text.replace("x", ",").split(",")))
+    except (TypeError, ValueError):
+        raise argparse.ArgumentTypeError(f"{text!r} is not like 1280x720,9,64") from None
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for part in PARTS:
+        parser.add_argument(f"--{part}", action="store_true", help="run this part (default: all)")
+    parser.add_argument(
+        "--case",
+        action="append",
+        default=[],
+        type=parse_case,
+        metavar="WxH,WINDOW,DISPARITIES",
+        help="time this case",
+    )
+    parser.add_argument(
+        "--device",
+        action="append",
+        help="as `lockstep devices` names it (default: the CPU and the GPUs)",
+    )
+    parser.add_argument(
+        "--build", type=Path, default=Path(__file__).parents[1] / "build", help="the build folder"
+    )
+    parser.add_argument("--seconds", type=float, default=0.2, help="time to spend on each figure")
+    return parser.parse_args()
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    build = arguments.build.resolve()
+    parts = [part for part in PARTS if getattr(arguments, part)]
+    if not parts and not arguments.case:
+        parts = list(PARTS)
+    library = Library(build)
+    speed = Speed(library, choose_devices(library, arguments.device), arguments.seconds)
+    if "headline" in parts:
+        speed.compare(HEADLINE, 4, 10, all_steps=True)
+    for case in [*(SWEEP if "sweep" in parts else ()), *arguments.case]:
+        speed.compare(case, 3, 3, all_steps=False)
+    data = os.environ.get("LOCKSTEP_TEST_DATA")
+    for name, part in (("cold", cold), ("accuracy", accuracy)):
+        if name in parts and data and (build / "lockstep").exists():
+            with tempfile.TemporaryDirectory() as scratch:
+                part(build, Path(data) / "stereo", Path(scratch))
+        elif name in parts:
+            print(f"\nSkipped {name}: it needs $LOCKSTEP_TEST_DATA and the command")
+    if "memory" in parts:
+        memory(build)
+    return int(speed.differed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,67 @@
+/* Every stereo kernel compiles for an old and a new NVIDIA GPU, on a machine that needs neither. */
+#include "gpu/nvrtc.h"
+#include "stereo/gpu/shape.h"
+#include "tests/runtime/support.h"
+
+static const struct {
+    int sm;
+    lk_gpu_limits limits;
+} gpus[] = {
+    {75, {.units = 40, .group_items = 1024, .local_bytes = 48 << 10, .lanes = 32}},
+    {90, {.units = 132, .group_items = 1024, .local_bytes = 48 << 10, .lanes = 32}},
+};
+
+static void assert_compiles(const lk_gpu_source *source, int sm) {
+    void *cubin = NULL;
+    size_t bytes = 0;
+    const lk_status status = lk_nvrtc_compile_source(source, sm, &cubin, &bytes);
+    if (status == LK_ERROR_UNAVAILABLE) {
+        print_message("skipped: %s\n", lk_error_message());
+        skip();
+    }
+    if (status != LK_OK)
+        fail_msg("sm_%d, with\n%s\n%s", sm, source->defines, lk_error_message());
+    assert_memory_equal(cubin, "\177ELF", 4);
+    free(cubin);
+}
+
+static void the_fixed_programs_compile(void **state) {
+    (void)state;
+    for (int i = 0; i < LK_COUNT(gpus); i++) {
+        assert_compiles(&lk_stereo_basic_source, gpus[i].sm);
+        assert_compiles(&lk_stereo_filter_source, gpus[i].sm);
+    }
+}
+
+/* Both types and both widths of sum, at the ends of the window and of the range. */
+static void the_matcher_compiles_in_each_of_its_forms(void **state) {
+    (void)state;
+    static const struct {
+        lk_type type;
+        lk_stereo_options options;
+    } jobs[] = {
+        {LK_U8, {.window = 11, .disparities = 128}},
+        {LK_U8, {.window = 3, .disparities = 1, .raw = true}},
+        {LK_U8, {.window = 31, .disparities = 70, .prefilter = LK_STEREO_MAX_PREFILTER}},
+        {LK_U16, {.window = 5, .disparities = LK_STEREO_MAX_DISPARITIES}},
+        {LK_U16, {.window = 31, .disparities = 1100, .raw = true}},
+    };
+    for (int j = 0; j < LK_COUNT(jobs); j++)
+        for (int i = 0; i < LK_COUNT(gpus); i++) {
+            const lk_array like = lk_array_image(NULL, jobs[j].type, 1080, 1920);
+            lk_stereo_setup setup;
+            lk_stereo_shape shape;
+            assert_ok(lk_stereo_setup_create(&like, &jobs[j].options, &setup));
+            assert_true(lk_stereo_shape_choose(&setup, &gpus[i].limits, &shape));
+            const lk_gpu_source source = lk_stereo_match_source(&shape);
+            assert_compiles(&source, gpus[i].sm);
+        }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_fixed_programs_compile),
+        cmocka_unit_test(the_matcher_compiles_in_each_of_its_forms),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
