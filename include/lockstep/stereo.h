@@ -18,8 +18,8 @@ enum {
     LK_STEREO_MAX_SHIFT = 1 << 15, /* of min_disparity, either way */
     LK_STEREO_MIN_WINDOW = 3,
     LK_STEREO_MAX_WINDOW = 31,
-    LK_STEREO_MAX_PREFILTER = 63,
-    LK_STEREO_MAX_TEXTURE = 100,
+    LK_STEREO_MAX_PREFILTER = 15,
+    LK_STEREO_MAX_TEXTURE = 100000,
     LK_STEREO_MAX_UNIQUENESS = 100
 };
 
@@ -36,12 +36,12 @@ typedef struct lk_stereo_options {
     /* The textbook method: pixels outside an image are 0, the lowest cost wins, ties go to the
      * smaller disparity. It turns off every step below that is left at 0. */
     bool raw;
-    int prefilter;     /* match horizontal gradients, clipped to this many levels each way */
-    int subpixel;      /* LK_ON or LK_OFF */
-    int texture;       /* drop windows whose mean gradient is under this percentage of the clip */
-    int uniqueness;    /* drop a match if a rival's cost is within this percentage of its own */
-    int left_right;    /* drop a match if the right view's is more than this many pixels off */
-    int speckle;       /* drop connected regions of at most this many pixels */
+    int prefilter;  /* match local contrast, with differences clipped to this many levels */
+    int subpixel;   /* LK_ON or LK_OFF */
+    int texture;    /* drop windows whose mean step along x is under this percentage of a level */
+    int uniqueness; /* drop a match if a rival's cost is within this percentage of its own */
+    int left_right; /* drop a match if the right view's is more than this many pixels off */
+    int speckle;    /* drop connected regions of at most this many pixels */
     int speckle_range; /* neighbours this many pixels of disparity apart are still connected */
     bool fill;         /* give a hole the smaller of its nearest valid neighbours in the row */
 } lk_stereo_options;

@@ -1,0 +1,12 @@
+set(shared definition/frame.h definition/steps.h definition/regions.h definition/passes.h
+           gpu/arguments.cl)
+lk_embed(lk_stereo_basic_text ${shared} gpu/basic.cl)
+lk_embed(lk_stereo_match_text ${shared} gpu/sizes.h gpu/prepare.cl gpu/sums.cl gpu/scan.cl
+         gpu/match.cl)
+lk_embed(lk_stereo_filter_text ${shared} gpu/sizes.h gpu/local_regions.cl definition/regions.h
+         gpu/filters.cl)
+
+lk_add_part(lk_stereo plan.c setup.c basic.c score.c diagnose.c cpu/body.c gpu/body.c gpu/shape.c
+            lk_stereo_basic_text.c lk_stereo_match_text.c lk_stereo_filter_text.c)
+lk_add_vector_sources(lk_stereo_narrow SOURCES cpu/match.c cpu/speckle.c DEFINES STEREO_WIDE=0)
+lk_add_vector_sources(lk_stereo_wide SOURCES cpu/match.c DEFINES STEREO_WIDE=1)

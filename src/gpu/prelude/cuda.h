@@ -16,13 +16,18 @@ typedef long long lk_long;
 #define lk_item_y() ((int)threadIdx.y)
 #define lk_group_x() ((int)blockIdx.x)
 #define lk_group_y() ((int)blockIdx.y)
+#define lk_items_x() ((int)blockDim.x)
+#define lk_groups_y() ((int)gridDim.y)
 #define lk_global_x() ((int)(blockIdx.x * blockDim.x + threadIdx.x))
 #define lk_global_y() ((int)(blockIdx.y * blockDim.y + threadIdx.y))
 #define lk_barrier() __syncthreads()
 
-#define lk_atomic_min(address, value) atomicMin(address, value)
-#define lk_atomic_add(address, value) atomicAdd(address, value)
+/* Atomics take the address of a volatile uint, in global or local memory. */
+#define lk_atomic_load(address) (*(address))
+#define lk_atomic_min(address, value) atomicMin((uint *)(address), value)
+#define lk_atomic_add(address, value) atomicAdd((uint *)(address), value)
+
 #define lk_float_from_bits(bits) __uint_as_float(bits)
-#define lk_leading_zeros(word) __clz(word)
 #define lk_uint4(x, y, z, w) make_uint4(x, y, z, w)
 #define lk_uint2(x, y) make_uint2(x, y)
+#define lk_highest_bit(word) (31 - __clz(word))

@@ -14,13 +14,22 @@ typedef long lk_long;
 #define lk_item_y() ((int)get_local_id(1))
 #define lk_group_x() ((int)get_group_id(0))
 #define lk_group_y() ((int)get_group_id(1))
+#define lk_items_x() ((int)get_local_size(0))
+#define lk_groups_y() ((int)get_num_groups(1))
 #define lk_global_x() ((int)get_global_id(0))
 #define lk_global_y() ((int)get_global_id(1))
 #define lk_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 
+/* Atomics take the address of a volatile uint, in global or local memory. */
+#if LK_PTX
+#define lk_atomic_load(address) (*(address))
+#else
+#define lk_atomic_load(address) atomic_or(address, 0U)
+#endif
 #define lk_atomic_min(address, value) atomic_min(address, value)
 #define lk_atomic_add(address, value) atomic_add(address, value)
+
 #define lk_float_from_bits(bits) as_float(bits)
-#define lk_leading_zeros(word) ((int)clz((uint)(word)))
 #define lk_uint4(x, y, z, w) ((uint4)(x, y, z, w))
 #define lk_uint2(x, y) ((uint2)(x, y))
+#define lk_highest_bit(word) (31 - (int)clz(word))

@@ -1,1 +1,61 @@
-/* Operations on bytes and halves packed in a word. */
+/* Operations on bytes and 16-bit halves packed in a word, lowest first. LK_PTX is NVIDIA's compute
+ * capability where inline PTX can be used, in CUDA and OpenCL alike, and 0 elsewhere. */
+
+/* Bytes `first` to `first + 3` of the eight in two words; `first` is 0 to 3. */
+LK_INLINE uint lk_bytes_from(uint low, uint high, int first) {
+    if (first == 0)
+        return low;
+#if LK_PTX
+    uint result;
+    asm("prmt.b32 %0, %1, %2, %3;"
+        : "=r"(result)
+        : "r"(low), "r"(high), "r"(0x3210 + 0x1111 * first));
+    return result;
+#else
+    return low >> (8 * first) | high << (32 - 8 * first);
+#endif
+}
+
+LK_INLINE uint lk_distance(int a, int b) {
+#if LK_PTX
+    uint result;
+    asm("sad.s32 %0, %1, %2, 0;" : "=r"(result) : "r"(a), "r"(b));
+    return result;
+#else
+    return (uint)abs(a - b);
+#endif
+}
+
+LK_INLINE uint lk_bytes_distance(uint a, uint b) {
+    uint result = 0;
+#if LK_PTX
+    asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(0));
+#else
+    LK_UNROLL
+    for (int shift = 0; shift < 32; shift += 8)
+        result |= lk_distance((int)(a >> shift & 0xFF), (int)(b >> shift & 0xFF)) << shift;
+#endif
+    return result;
+}
+
+/* Byte `index` of `a` and of `b`, widened to the two halves. It is cheaper if the caller knows at
+ * compile time that both are under 128, as PTX then zeroes the upper bytes with their sign bits. */
+LK_INLINE uint lk_bytes_to_halves(uint a, uint b, int index, bool under_128) {
+#if LK_PTX
+    uint result;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(0xC480 + 0x1111 * index));
+    return under_128 ? result : result & 0x00FF00FF;
+#else
+    return (a >> (8 * index) & 0xFF) | (b >> (8 * index) & 0xFF) << 16;
+#endif
+}
+
+LK_INLINE uint lk_halves_min(uint a, uint b) {
+#if LK_PTX >= 90
+    uint result;
+    asm("min.u16x2 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));
+    return result;
+#else
+    return min(a & 0xFFFF, b & 0xFFFF) | (min(a, b) & 0xFFFF0000);
+#endif
+}

@@ -1,0 +1,41 @@
+/* Vector operations, for sources that are compiled once for each instruction set.
+ *
+ * The types are the compiler's own vectors, so +, - and | work on them. What the compiler would do
+ * badly is in one small header a set, which defines, for T in u16 and u32:
+ *
+ *   lk_T_min(a, b)
+ *   lk_T_distance(a, b)         |a - b|, for lanes whose top bit is clear
+ *   lk_T_lowest(a)              the smallest lane
+ *   lk_T_at_most(a, b, limit)   a bit for each lane of a, then of b, that is at most limit's
+ *   lk_f32_within(a, b, range)  a bit for each lane where |a - b| <= range, so never for NaN */
+#ifndef LK_CPU_VECTOR_H
+#define LK_CPU_VECTOR_H
+
+#include <stdint.h>
+
+#if defined(__AVX512BW__)
+#define LK_VECTOR_BYTES 64
+#define LK_VECTOR_HEADER "cpu/vector/avx512.h"
+#elif defined(__AVX2__)
+#define LK_VECTOR_BYTES 32
+#define LK_VECTOR_HEADER "cpu/vector/avx2.h"
+#elif defined(__SSE4_2__)
+#define LK_VECTOR_BYTES 16
+#define LK_VECTOR_HEADER "cpu/vector/sse42.h"
+#else
+#define LK_VECTOR_BYTES 16
+#define LK_VECTOR_HEADER "cpu/vector/neon.h"
+#endif
+
+typedef uint16_t lk_u16 __attribute__((vector_size(LK_VECTOR_BYTES)));
+typedef uint32_t lk_u32 __attribute__((vector_size(LK_VECTOR_BYTES)));
+typedef float lk_f32 __attribute__((vector_size(LK_VECTOR_BYTES)));
+
+/* For loads and stores at any element of an array. */
+typedef lk_u16 lk_u16_unaligned __attribute__((aligned(2)));
+typedef lk_u32 lk_u32_unaligned __attribute__((aligned(4)));
+typedef lk_f32 lk_f32_unaligned __attribute__((aligned(4)));
+
+#include LK_VECTOR_HEADER
+
+#endif

@@ -1,0 +1,47 @@
+/* The operations of cpu/vector.h in AVX2. */
+#include <immintrin.h>
+
+static inline lk_u16 lk_u16_min(lk_u16 a, lk_u16 b) {
+    return (lk_u16)_mm256_min_epu16((__m256i)a, (__m256i)b);
+}
+
+static inline lk_u32 lk_u32_min(lk_u32 a, lk_u32 b) {
+    return (lk_u32)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
+
+static inline lk_u16 lk_u16_distance(lk_u16 a, lk_u16 b) {
+    return (lk_u16)_mm256_abs_epi16((__m256i)(a - b));
+}
+
+static inline lk_u32 lk_u32_distance(lk_u32 a, lk_u32 b) {
+    return (lk_u32)_mm256_abs_epi32((__m256i)(a - b));
+}
+
+static inline uint16_t lk_u16_lowest(lk_u16 a) {
+    const __m128i half =
+        _mm_min_epu16(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
+    return (uint16_t)_mm_cvtsi128_si32(_mm_minpos_epu16(half));
+}
+
+static inline uint32_t lk_u32_lowest(lk_u32 a) {
+    a = lk_u32_min(a, (lk_u32)_mm256_permute2x128_si256((__m256i)a, (__m256i)a, 1));
+    a = lk_u32_min(a, (lk_u32)_mm256_shuffle_epi32((__m256i)a, 0x4E));
+    return lk_u32_min(a, (lk_u32)_mm256_shuffle_epi32((__m256i)a, 0xB1))[0];
+}
+
+static inline uint64_t lk_u16_at_most(lk_u16 a, lk_u16 b, lk_u16 limit) {
+    /* Packing works on each 128-bit half, so the middle quarters come out swapped. */
+    const __m256i bytes = _mm256_packs_epi16((__m256i)(lk_u16_min(a, limit) == a),
+                                             (__m256i)(lk_u16_min(b, limit) == b));
+    return (uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0xD8));
+}
+
+static inline uint64_t lk_u32_at_most(lk_u32 a, lk_u32 b, lk_u32 limit) {
+    return (uint32_t)(_mm256_movemask_ps((__m256)(a <= limit)) |
+                      _mm256_movemask_ps((__m256)(b <= limit)) << 8);
+}
+
+static inline uint64_t lk_f32_within(lk_f32 a, lk_f32 b, float range) {
+    const __m256 distance = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a - b);
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(distance, _mm256_set1_ps(range), _CMP_LE_OQ));
+}

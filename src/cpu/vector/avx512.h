@@ -1,0 +1,44 @@
+/* The operations of cpu/vector.h in AVX-512. */
+#include <immintrin.h>
+
+static inline lk_u16 lk_u16_min(lk_u16 a, lk_u16 b) {
+    return (lk_u16)_mm512_min_epu16((__m512i)a, (__m512i)b);
+}
+
+static inline lk_u32 lk_u32_min(lk_u32 a, lk_u32 b) {
+    return (lk_u32)_mm512_min_epu32((__m512i)a, (__m512i)b);
+}
+
+static inline lk_u16 lk_u16_distance(lk_u16 a, lk_u16 b) {
+    return (lk_u16)_mm512_abs_epi16((__m512i)(a - b));
+}
+
+static inline lk_u32 lk_u32_distance(lk_u32 a, lk_u32 b) {
+    return (lk_u32)_mm512_abs_epi32((__m512i)(a - b));
+}
+
+static inline uint16_t lk_u16_lowest(lk_u16 a) {
+    const __m256i half = _mm256_min_epu16(_mm512_castsi512_si256((__m512i)a),
+                                          _mm512_extracti64x4_epi64((__m512i)a, 1));
+    const __m128i quarter =
+        _mm_min_epu16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
+    return (uint16_t)_mm_cvtsi128_si32(_mm_minpos_epu16(quarter));
+}
+
+static inline uint32_t lk_u32_lowest(lk_u32 a) {
+    return _mm512_reduce_min_epu32((__m512i)a);
+}
+
+static inline uint64_t lk_u16_at_most(lk_u16 a, lk_u16 b, lk_u16 limit) {
+    return _mm512_cmple_epu16_mask((__m512i)a, (__m512i)limit) |
+           (uint64_t)_mm512_cmple_epu16_mask((__m512i)b, (__m512i)limit) << 32;
+}
+
+static inline uint64_t lk_u32_at_most(lk_u32 a, lk_u32 b, lk_u32 limit) {
+    return _mm512_cmple_epu32_mask((__m512i)a, (__m512i)limit) |
+           (uint64_t)_mm512_cmple_epu32_mask((__m512i)b, (__m512i)limit) << 16;
+}
+
+static inline uint64_t lk_f32_within(lk_f32 a, lk_f32 b, float range) {
+    return _mm512_cmp_ps_mask(_mm512_abs_ps(a - b), _mm512_set1_ps(range), _CMP_LE_OQ);
+}

@@ -1,0 +1,43 @@
+/* The part of the kernel language that definitions use, as host C spells it. */
+#ifndef LK_GPU_PRELUDE_HOST_H
+#define LK_GPU_PRELUDE_HOST_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define LK_HOST 1
+
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef int64_t lk_long;
+
+#define LK_INLINE static inline __attribute__((always_inline))
+#define LK_GLOBAL
+#define LK_UNROLL
+
+#define lk_atomic_load(address) __atomic_load_n(address, __ATOMIC_RELAXED)
+#define lk_atomic_add(address, value) __atomic_fetch_add(address, value, __ATOMIC_RELAXED)
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
+LK_INLINE uint lk_atomic_min(volatile uint *address, uint value) {
+    uint old = lk_atomic_load(address);
+    while (value < old && !__atomic_compare_exchange_n(address, &old, value, true, __ATOMIC_RELAXED,
+                                                       __ATOMIC_RELAXED)) {
+    }
+    return old;
+}
+
+LK_INLINE float lk_float_from_bits(uint bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Both GPU languages have these for every integer type. */
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+#define abs(a) __builtin_abs(a)
+
+#endif

@@ -1,0 +1,166 @@
+/* The arithmetic of each step of stereo matching. The definition and the tuned bodies all call
+ * these, which are integer or exact, so that every device gives the same bits. */
+#ifndef LK_STEREO_DEFINITION_STEPS_H
+#define LK_STEREO_DEFINITION_STEPS_H
+#ifdef LK_HOST
+#include "stereo/definition/frame.h"
+#endif
+
+#define STEREO_NONE 0xFFFFFFFFU /* the cost of no candidate; no claim; no region */
+
+enum {
+    STEREO_RANK_STEP = 2, /* nearer neighbours carry more noise, farther ones blur edges */
+    STEREO_SUBPIXELS = 16,
+    STEREO_INDEX_BITS = 14 /* of a claim; enough for LK_STEREO_MAX_DISPARITIES */
+};
+
+LK_INLINE float stereo_invalid(void) {
+    return lk_float_from_bits(0x7FC00000U);
+}
+
+LK_INLINE bool stereo_is_valid(float disparity) {
+    return disparity == disparity; // NOLINT(misc-redundant-expression): false for NaN
+}
+
+LK_INLINE LK_GLOBAL float *stereo_disparity_row(const stereo_frame *frame, int y) {
+    return (LK_GLOBAL float *)(frame->disparity.pixels + y * frame->disparity.stride);
+}
+
+LK_INLINE int stereo_clamp(int value, int low, int high) {
+    const int raised = max(value, low);
+    return min(raised, high);
+}
+
+LK_INLINE int stereo_pixel(stereo_image image, int pixel_bytes, int x, int y) {
+    const LK_GLOBAL uchar *row = image.pixels + y * image.stride;
+    return pixel_bytes == 1 ? row[x] : ((const LK_GLOBAL ushort *)row)[x];
+}
+
+/* The prefilter is a soft rank, from 0 to 8 * clip. Differences cancel an offset in brightness, and
+ * clipping them leaves little but their signs, which also survive gain, gamma and bit depth. */
+LK_INLINE int stereo_rank(int clip, int centre, int west, int east, int north, int south) {
+    return 4 * clip + stereo_clamp(centre - west, -clip, clip) +
+           stereo_clamp(centre - east, -clip, clip) + stereo_clamp(centre - north, -clip, clip) +
+           stereo_clamp(centre - south, -clip, clip);
+}
+
+/* The value that is matched at (x, y). Outside the image it is 0, or the rank of a flat patch. */
+LK_INLINE int stereo_sample(const stereo_settings *settings, stereo_image image, int x, int y) {
+    const int bytes = settings->pixel_bytes;
+    if (x < 0 || x >= settings->width || y < 0 || y >= settings->height)
+        return 4 * settings->prefilter;
+    const int centre = stereo_pixel(image, bytes, x, y);
+    if (!settings->prefilter)
+        return centre;
+    const int step = STEREO_RANK_STEP;
+    return stereo_rank(settings->prefilter, centre, stereo_pixel(image, bytes, max(x - step, 0), y),
+                       stereo_pixel(image, bytes, min(x + step, settings->width - 1), y),
+                       stereo_pixel(image, bytes, x, max(y - step, 0)),
+                       stereo_pixel(image, bytes, x, min(y + step, settings->height - 1)));
+}
+
+/* The image column that a plane starts with. */
+LK_INLINE int stereo_plane_origin(const stereo_settings *settings, bool right) {
+    return -(settings->window / 2) - (right ? settings->min_disparity + settings->reach : 0);
+}
+
+/* One row of a window's texture: what it costs to match it with itself, one column along. */
+LK_INLINE uint stereo_row_texture(const LK_GLOBAL STEREO_SAMPLE *samples, int window) {
+    uint sum = 0;
+    for (int i = 0; i < window; i++)
+        sum += (uint)abs(samples[i + 1] - samples[i]);
+    return sum;
+}
+
+/* A pixel's lowest cost, and what the tests need of the others. */
+typedef struct stereo_winner {
+    int index; /* counted from min_disparity; the smallest, if several tie */
+    uint cost;
+    uint before; /* at index - 1 */
+    uint after;  /* at index + 1 */
+    uint rival;  /* the lowest of the rest */
+} stereo_winner;
+
+/* The highest cost at which a rival makes a winner of this cost ambiguous. */
+LK_INLINE uint stereo_rival_limit(const stereo_settings *settings, uint cost) {
+    return cost + (uint)((lk_long)cost * settings->uniqueness >> 31);
+}
+
+/* The tip of the V through three costs, to the nearest sixteenth. A sum of absolute differences is
+ * V-shaped about its minimum, so a parabola would pull results towards whole pixels. */
+LK_INLINE int stereo_subpixel(uint before, uint cost, uint after) {
+    const int slope = (int)(max(before, after) - cost);
+    const int lean = (int)(before - after);
+    /* Long division of (16 |lean| + slope) by 2 slope, which vectorises where `/` does not. */
+    uint rest = STEREO_SUBPIXELS * (uint)abs(lean) + (uint)slope;
+    int steps = 0;
+    LK_UNROLL
+    for (int bit = 3; bit >= 0; bit--) {
+        const uint part = (uint)slope << (bit + 1);
+        steps += rest >= part ? 1 << bit : 0;
+        rest -= rest >= part ? part : 0;
+    }
+    return lean < 0 ? -steps : steps;
+}
+
+/* A pixel's disparity after the texture and uniqueness tests. */
+LK_INLINE float stereo_decide(const stereo_settings *settings, stereo_winner winner, uint texture) {
+    /* `&` and `|` leave no branch in the way of vectorising. */
+    const bool refine =
+        (settings->subpixel != 0) & (winner.index > 0) & (winner.index < settings->disparities - 1);
+    const bool dropped =
+        (texture < settings->texture) |
+        ((settings->uniqueness != 0) & (winner.rival <= stereo_rival_limit(settings, winner.cost)));
+    const int steps = stereo_subpixel(refine ? winner.before : winner.cost + 1, winner.cost,
+                                      refine ? winner.after : winner.cost + 1);
+    const int sixteenths = (settings->min_disparity + winner.index) * STEREO_SUBPIXELS + steps;
+    const float disparity = (float)sixteenths * (1.0F / STEREO_SUBPIXELS);
+    return dropped ? stereo_invalid() : disparity;
+}
+
+/* The left-right check. Each match claims the right pixel that it lands on. The cheapest claim is
+ * that pixel's own disparity, and the matches that disagree with it are dropped. */
+
+/* The candidate nearest to a valid disparity. */
+LK_INLINE int stereo_nearest_index(const stereo_settings *settings, float disparity) {
+    return (int)(disparity - (float)settings->min_disparity + 0.5F);
+}
+
+/* The right column that a match lands on, or -1 if that is outside the image. */
+LK_INLINE int stereo_claimed_column(const stereo_settings *settings, int x, int index) {
+    const int column = x - settings->min_disparity - index;
+    return (uint)column < (uint)settings->width ? column : -1;
+}
+
+LK_INLINE uint stereo_claim(const stereo_settings *settings, uint cost, int index) {
+    return cost >> settings->claim_shift << STEREO_INDEX_BITS | (uint)index;
+}
+
+LK_INLINE bool stereo_claim_agrees(const stereo_settings *settings, uint claim, int index) {
+    return abs((int)(claim % (1U << STEREO_INDEX_BITS)) - index) <= settings->left_right;
+}
+
+/* Whether neighbours belong to one region of the speckle filter; never if either is invalid. */
+LK_INLINE bool stereo_connected(const stereo_settings *settings, float a, float b) {
+    return (a - b <= settings->speckle_range) & (b - a <= settings->speckle_range);
+}
+
+/* Fills the holes in row[from, to), given the nearest valid values beyond it, if there are any. The
+ * smaller neighbour is the farther surface, which is the one that an occlusion hides. */
+LK_INLINE void stereo_fill(LK_GLOBAL float *row, int from, int to, float before, float beyond) {
+    for (int x = from; x < to;) {
+        if (stereo_is_valid(row[x])) {
+            before = row[x++];
+            continue;
+        }
+        int end = x + 1;
+        while (end < to && !stereo_is_valid(row[end]))
+            end++;
+        const float after = end < to ? row[end] : beyond;
+        const float value = !stereo_is_valid(before) || after < before ? after : before;
+        while (x < end)
+            row[x++] = value;
+    }
+}
+
+#endif

@@ -1,0 +1,123 @@
+/* Stereo options: their limits, their defaults, and the settings that they become. */
+#include "stereo/body.h"
+
+#include "core/array.h"
+
+#include <inttypes.h>
+#include <limits.h>
+
+enum {
+    DEFAULT_WINDOW = 7,
+    DEFAULT_PREFILTER = 3,
+    DEFAULT_TEXTURE = 10,
+    DEFAULT_UNIQUENESS = 3,
+    DEFAULT_LEFT_RIGHT = 1,
+    DEFAULT_SPECKLE = 80,
+    DEFAULT_SPECKLE_RANGE = 1
+};
+
+_Static_assert(LK_STEREO_MAX_DISPARITIES <= 1 << STEREO_INDEX_BITS, "a claim holds an index");
+
+static lk_status check_images(const lk_array *like) {
+    LK_TRY(lk_array_check_shape(like, "the image"));
+    if (like->rank != 2)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "stereo takes grey images of rank 2, not rank %d",
+                       like->rank);
+    if (like->type != LK_U8 && like->type != LK_U16)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "stereo takes uint8 or uint16 images, not %s",
+                       lk_type_name(like->type));
+    if (lk_max(like->shape[0], like->shape[1]) > LK_STEREO_MAX_SIDE ||
+        like->shape[0] * like->shape[1] > LK_STEREO_MAX_PIXELS)
+        return LK_FAIL(LK_ERROR_ARGUMENT,
+                       "the image is %" PRId64 "x%" PRId64
+                       ", but stereo takes at most %d pixels a side and %d in all",
+                       like->shape[1], like->shape[0], LK_STEREO_MAX_SIDE, LK_STEREO_MAX_PIXELS);
+    return LK_OK;
+}
+
+static lk_status settle_number(const char *name, int *value, int preset, int low, int high) {
+    if (*value == 0)
+        *value = preset;
+    if (*value < low || *value > high)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "%s is %d but must be from %d to %d", name, *value, low,
+                       high);
+    return LK_OK;
+}
+
+static lk_status settle_step(const char *name, int *value, bool raw, int preset, int high) {
+    if (*value == 0 && raw)
+        *value = LK_OFF;
+    return *value == LK_OFF ? LK_OK : settle_number(name, value, preset, 1, high);
+}
+
+static lk_status settle_options(lk_stereo_options *o, int64_t width) {
+    const int quarter =
+        (int)lk_min(lk_round_up(lk_divide_up(width, 4), 16), LK_STEREO_MAX_DISPARITIES);
+    if (o->method != LK_STEREO_SAD)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "there is no stereo method number %d", (int)o->method);
+    LK_TRY(settle_number("disparities", &o->disparities, quarter, 1, LK_STEREO_MAX_DISPARITIES));
+    LK_TRY(settle_number("min_disparity", &o->min_disparity, 0, -LK_STEREO_MAX_SHIFT,
+                         LK_STEREO_MAX_SHIFT));
+    LK_TRY(settle_number("window", &o->window, DEFAULT_WINDOW, LK_STEREO_MIN_WINDOW,
+                         LK_STEREO_MAX_WINDOW));
+    if (o->window % 2 == 0)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "window is %d but must be odd", o->window);
+    LK_TRY(settle_step("prefilter", &o->prefilter, o->raw, DEFAULT_PREFILTER,
+                       LK_STEREO_MAX_PREFILTER));
+    LK_TRY(settle_step("subpixel", &o->subpixel, o->raw, LK_ON, LK_ON));
+    LK_TRY(settle_step("texture", &o->texture, o->raw, DEFAULT_TEXTURE, LK_STEREO_MAX_TEXTURE));
+    LK_TRY(settle_step("uniqueness", &o->uniqueness, o->raw, DEFAULT_UNIQUENESS,
+                       LK_STEREO_MAX_UNIQUENESS));
+    LK_TRY(settle_step("left_right", &o->left_right, o->raw, DEFAULT_LEFT_RIGHT, INT_MAX));
+    LK_TRY(settle_step("speckle", &o->speckle, o->raw, DEFAULT_SPECKLE, INT_MAX));
+    return settle_number("speckle_range", &o->speckle_range, DEFAULT_SPECKLE_RANGE, 1, INT_MAX);
+}
+
+static int amount(int step) {
+    return step == LK_OFF ? 0 : step;
+}
+
+lk_status lk_stereo_setup_create(const lk_array *like, const lk_stereo_options *options,
+                                 lk_stereo_setup *setup) {
+    LK_TRY(check_images(like));
+    lk_stereo_options o = options ? *options : (lk_stereo_options){0};
+    LK_TRY(settle_options(&o, like->shape[1]));
+
+    const int pixel_bytes = (int)lk_type_size(like->type);
+    const int64_t area = (int64_t)o.window * o.window;
+    const int spread = amount(o.prefilter) ? 8 * o.prefilter : (1 << 8 * pixel_bytes) - 1;
+    int claim_shift = 0;
+    while (spread * area >> claim_shift >> (32 - STEREO_INDEX_BITS))
+        claim_shift++;
+    const stereo_settings settings = {
+        .width = (int)like->shape[1],
+        .height = (int)like->shape[0],
+        .pixel_bytes = pixel_bytes,
+        .disparities = o.disparities,
+        .min_disparity = o.min_disparity,
+        .window = o.window,
+        .prefilter = amount(o.prefilter),
+        .subpixel = amount(o.subpixel),
+        .texture = (uint)lk_divide_up(amount(o.texture) * area, 100),
+        .uniqueness = (uint)lk_divide_up((int64_t)amount(o.uniqueness) << 31, 100),
+        .left_right = amount(o.left_right),
+        .claim_shift = claim_shift,
+        .speckle = (uint)amount(o.speckle),
+        .speckle_range = (float)o.speckle_range,
+        .fill = o.fill,
+        .reach = o.disparities - 1,
+        .pitch = (int)like->shape[1] + o.window + o.disparities - 1,
+    };
+    *setup = (lk_stereo_setup){*like, o, settings, spread, spread * area < UINT16_MAX};
+    return LK_OK;
+}
+
+lk_stereo_scratch lk_stereo_scratch_bytes(const stereo_settings *settings, int sample_bytes) {
+    const stereo_extent plane = stereo_pass_extent(settings, STEREO_PREPARE);
+    const int64_t pixels = (int64_t)settings->width * settings->height;
+    const int64_t word = sizeof(uint);
+    /* The tuned GPU body clears claims 16 at a time, and numbers regions from 1. */
+    return (lk_stereo_scratch){(int64_t)plane.columns * plane.rows * sample_bytes,
+                               word * (settings->left_right ? lk_round_up(pixels, 16) : 1),
+                               word * (settings->speckle ? pixels + 1 : 1)};
+}
