@@ -88,7 +88,7 @@ def show_times(
 def agreement(ours: Image, theirs: Image) -> float:
     """The percentage of pixels that both answer on which they are within 1."""
     gaps = np.abs(ours - theirs)
-    return 100 * np.count_nonzero(gaps <= 1) / max(1, np.count_nonzero(~np.isnan(gaps)))
+    return 100 * int((gaps <= 1).sum()) / max(1, int(np.isfinite(gaps).sum()))
 
 
 class Speed:
@@ -156,7 +156,7 @@ class Speed:
 
 
 def choose_devices(library: Library, wanted: list[str] | None) -> list[str]:
-    """The CPU and each backend's first GPU, unless devices are named. Prints them and the peer's."""
+    """Those named, else the CPU and each backend's first GPU. Prints them and the peer's."""
     infos = {info.name.decode(): info for info in library.devices()}
     gpus = [name for name, info in infos.items() if info.is_gpu]
     firsts = [

@@ -29,9 +29,12 @@ static float shifted(const pixel *p, int steps) {
 static float terraces(const pixel *p) {
     const int count = p->c->options.stereo.disparities;
     const int size = p->c->options.stereo.window + 4;
-    const uint32_t choice = lk_random_at(p->seed, p->x / (3 * size), p->y / size);
-    const int ends[] = {0, count - 1};
-    return shifted(p, choice % 8 < 2 ? ends[choice % 8] : (int)(choice / 8 % (uint32_t)count));
+    const int across = p->x / (2 * size);
+    const int down = p->y / size;
+    const int turn = (across + down) % 5; /* two blocks in five are at the ends of the range */
+    if (turn < 2)
+        return shifted(p, turn * (count - 1));
+    return shifted(p, (int)(lk_random_at(p->seed, across, down) % (uint32_t)count));
 }
 
 static float spiral(const pixel *p) {

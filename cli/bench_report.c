@@ -17,8 +17,9 @@ void lk_bench_print_targets(const lk_targets *targets) {
         if (i == 0 || strcmp(info->name, targets->list[i - 1].info.name) != 0)
             printf("%-10s %s (%s)\n", info->name, info->description, info->detail);
     }
-    puts("\nTimes are medians in ms, with the spread between the quartiles. Resident runs are timed"
-         "\nby the device's events, and queued ones back to back by the wall clock.");
+    puts("\nTimes are medians in ms, with the spread between the quartiles. Resident runs are\n"
+         "timed by the device's events, and queued ones back to back by the wall clock.\n"
+         "Where the reference is slow, the tuned CPU stands in for it unless --check is given.");
 }
 
 void lk_bench_print_case(const lk_bench_row *row) {

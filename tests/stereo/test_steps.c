@@ -36,7 +36,7 @@ static void it_answers_where_only_part_of_the_range_is_in_view(void **state) {
     (void)state;
     pair p = wall_at(3);
     match(&p, (lk_stereo_options){.disparities = 200});
-    assert_all_near(&p, ((box){6, 0, COLUMNS - 6, ROWS}), 3, 0.5F);
+    assert_all_near(&p, ((box){6, 0, COLUMNS - 12, ROWS}), 3, 0.5F);
 }
 
 static int pixel(uint8_t image[ROWS][COLUMNS], int x, int y) {

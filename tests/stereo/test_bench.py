@@ -1,0 +1,111 @@
+"""`lockstep bench`, bench/peers.py and the demo, run briefly. No test judges a time."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+ROOT = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("LOCKSTEP_BUILD", ROOT / "build")).resolve()
+TINY = ("--width", 150, "--height", 40, "--window", 5, "--disparities", 16)
+
+
+def run(*command, status=0):
+    env = {**os.environ, "LOCKSTEP_DEVICE": "", "LOCKSTEP_ISA": ""}
+    result = subprocess.run(
+        list(map(str, command)), env=env, capture_output=True, text=True, timeout=300
+    )
+    assert result.returncode == status, result.stderr
+    return result
+
+
+def bench(*options, program="lockstep", status=0):
+    return run(BUILD / program, "bench", "--seconds", 0.001, *options, status=status)
+
+
+def rows(*options, **keywords):
+    results = json.loads(bench("--json", *options, **keywords).stdout)["results"]
+    return {row["target"]: row for row in results}
+
+
+def test_every_available_device_is_timed_and_checked():
+    found = rows(*TINY, "--limit", 100)
+    listed = json.loads(run(BUILD / "lockstep", "devices", "--json").stdout)["devices"]
+    available = {device["name"] for device in listed if device["available"]}
+    assert {row["device"]["name"] for row in found.values()} == available
+    for target, row in found.items():
+        assert (row["matched"], row["compared_with"]) == (True, "reference")
+        assert row["work"] == 150 * 40 * 16
+        assert (row["resident"] is None) == target.startswith(("cpu", "reference"))
+        median = (row["resident"] or row["host_to_host"])["median_ms"]
+        assert row["work_per_second"] == pytest.approx(1e3 * row["work"] / median, rel=1e-3)
+
+
+def test_options_choose_targets_and_describe_the_case():
+    assert list(rows(*TINY, "--device", "cpu", "--variant", "basic")) == ["cpu:basic"]
+    options = ("--device", "cpu", "--variant", "tuned", "--isa", "scalar", "--type", "u16")
+    found = rows(*TINY, *options, "--speckle", "off", "--uniqueness", 7)
+    assert list(found) == ["cpu:scalar"]
+    assert found["cpu:scalar"]["description"] == (
+        "150x40 uint16 scene, window 5, 16 disparities from 0, uniqueness 7, no speckle"
+    )
+
+
+def test_a_target_over_the_limit_gets_only_an_estimate():
+    row = rows("stereo", "--case", "small", "--device", "reference", "--limit", 1e-9)["reference"]
+    assert not row["timed"]
+    assert row["estimate_ms"] > 0
+    assert "host_to_host" not in row
+
+
+@pytest.mark.parametrize(("options", "oracle"), [((), "cpu"), (("--check",), "reference")])
+def test_a_large_case_meets_the_reference_only_on_request(options, oracle):
+    large = ("--width", 300, "--height", 100, "--device", "cpu", "--variant", "basic")
+    assert rows(*large, "--limit", 100, *options)["cpu:basic"]["compared_with"] == oracle
+
+
+def test_a_difference_is_shown_and_is_exit_status_3():
+    result = bench(*TINY, "--device", "cpu", program="tests/lockstep_faulty", status=3)
+    assert "DIFFERS from reference" in result.stdout
+    assert "2 of 6000 elements differ; the first, at x 40, y 7" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (("sterio",), "no family 'sterio'"),
+        (("--case", "huge"), "no case 'huge'"),
+        (("--case", "small", "--raw"), "--case"),
+        (("--window", 8), "must be odd"),
+        (("--isa", "mmx"), "'mmx'"),
+        (("--width", 10**6, "--height", 10**6), "at most"),
+    ],
+)
+def test_bad_usage(options, words):
+    result = bench("--device", "cpu", *options, status=2)
+    assert words in result.stderr
+    assert result.stdout == ""
+
+
+def test_the_peer_script_gives_both_matchers_the_same_work():
+    options = ("--build", BUILD, "--device", "cpu", "--case", "321x200,9,32", "--seconds", 0.001)
+    lines = run(sys.executable, ROOT / "bench" / "peers.py", *options).stdout.splitlines()
+    assert lines[-2] == "321x200, window 9, 32 disparities"
+    assert "OpenCV" in lines[-1]  # a note would follow if their answers were far from ours
+    assert ">= 3" in lines[-1]
+
+
+def test_the_demo_writes_a_pair_that_the_command_matches(tmp_path):
+    folder = tmp_path / "pictures"
+    assert "density" in run(BUILD / "demo", folder).stdout
+    with Image.open(folder / "disparity.png") as picture:
+        assert picture.size == (960, 540)
+    pair = (folder / "left.png", folder / "right.png")
+    options = ("-o", folder / "d.npy", "--disparities", 64, "--truth", folder / "truth.pfm")
+    report = json.loads(run(BUILD / "lockstep", "stereo", *pair, *options, "--json").stdout)
+    assert report["density"] > 90
+    assert report["bad2_valid"] < 1.5
