@@ -48,16 +48,12 @@ class Ours:
 
 
 def stereo_bm(options: StereoOptions) -> Any:
-    """StereoBM with the steps of `options`, whose defaults are filled in."""
+    """StereoBM with prefilter, uniqueness and subpixel: the steps that its OpenCL kernel has."""
     matcher = cv2.StereoBM.create(options.disparities, options.window)
     matcher.setPreFilterType(cv2.STEREO_BM_PREFILTER_XSOBEL)
-    # Above 31 it leaves its vector code, which would flatter us.
-    matcher.setPreFilterCap(min(options.prefilter, 31))
-    matcher.setUniquenessRatio(max(options.uniqueness, 0))
-    matcher.setTextureThreshold(max(options.texture, 0) * options.window**2 // 100)
-    matcher.setDisp12MaxDiff(options.left_right)
-    matcher.setSpeckleWindowSize(max(options.speckle, 0))
-    matcher.setSpeckleRange(16 * options.speckle_range)
+    matcher.setPreFilterCap(15)  # above 31 it leaves its vector code, which would flatter us
+    matcher.setUniquenessRatio(options.uniqueness)
+    matcher.setTextureThreshold(0)  # with any other it silently takes the CPU
     return matcher
 
 

@@ -17,6 +17,7 @@ enum {
 
 static const double gpu_warm_up = 0.3;    /* an idle GPU takes this long to raise its clocks */
 static const double telling_strip = 0.02; /* a strip this slow is no longer mostly overhead */
+static const double slowest_step = 1e-8;  /* no target is this slow, so small cases need no strip */
 
 typedef struct rig {
     const lk_target *target;
@@ -83,6 +84,8 @@ static lk_status estimate_run(rig *r, double *estimate) {
     const int rows = r->samples[0].c->rows;
     double seconds = 0;
     *estimate = 0;
+    if (r->family->reference_steps(r->samples[0].c) * slowest_step < r->effort->limit)
+        return LK_OK;
     for (int strip = r->target->plain ? 1 : TUNED_STRIP_ROWS;
          strip < rows && seconds < telling_strip; strip *= 4) {
         LK_TRY(time_strip(r, strip, &seconds));

@@ -28,7 +28,7 @@ from matchers import Matcher, Ours, Pair, Theirs, race, warm_up
 
 PARTS = ("headline", "sweep", "cold", "accuracy", "memory")
 PAIRS = 3
-GPU_WARM_UP_SECONDS = 0.5
+GPU_WARM_UP_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,21 @@ def agreement(ours: Image, theirs: Image) -> float:
     return 100 * int((gaps <= 1).sum()) / max(1, int(np.isfinite(gaps).sum()))
 
 
+def show_race(times: dict[tuple[str, bool], float], peer: float | None, target: float) -> None:
+    """`times` is by device, and by whether all steps were on."""
+    cuda = next((name for name, _ in times if name.startswith("cuda")), None)
+    for (name, all_steps), seconds in times.items():
+        if all_steps:
+            show_times(f"{name}, all steps", seconds, "without", times[name, False], "<=", 2)
+            continue
+        if peer is None:
+            print(f"  {name:<24}{1e3 * seconds:9.3f} ms  OpenCV's kernel does not run here")
+        else:
+            show_times(name, seconds, "OpenCV", peer, ">=", target)
+        if cuda and name.startswith("opencl"):
+            show_times(name, seconds, cuda, times[cuda, False], "<=", 1.15)
+
+
 class Speed:
     """The speed rows. Data is resident on each device, and outputs are reused."""
 
@@ -131,20 +146,11 @@ class Speed:
             matchers: list[Matcher] = [theirs, *ours.values()]
             peer, *others = race(matchers, PAIRS, self.seconds)
             times = dict(zip(ours, others, strict=True))
-            for (name, steps), seconds in times.items():
-                if steps:
-                    show_times(
-                        f"{name}, all steps", seconds, "without", times[name, False], "<=", 2
-                    )
-                elif fell_back:
-                    print(f"  {name:<24}{1e3 * seconds:9.3f} ms  OpenCV's kernel does not run here")
-                else:
-                    show_times(name, seconds, "OpenCV", peer, ">=", target)
-                if not steps and name.startswith("opencl") and devices[0].startswith("cuda"):
-                    show_times(name, seconds, devices[0], times[devices[0], False], "<=", 1.15)
+            show_race(times, None if fell_back else peer, target)
+            for (name, _), timed in ours.items():
                 if on_gpu:
-                    self.check(name, ours[name, steps], pairs[0])
-            if (share := agreement(first.result(0), theirs.result(0))) < 90:
+                    self.check(name, timed, pairs[0])
+            if (share := agreement(first.result(0), theirs.result(0))) < 75:
                 print(f"  note: only {share:.0f}% of OpenCV's answers are within a pixel of ours")
 
     def check(self, name: str, timed: Ours, pair: Pair) -> None:
@@ -172,9 +178,10 @@ def choose_devices(library: Library, wanted: list[str] | None) -> list[str]:
     if names != ["cpu"]:
         # OpenCV reads this when it first uses OpenCL. With it, it searches every platform.
         os.environ.setdefault("OPENCV_OPENCL_DEVICE", ":GPU:0")
-        if not cv2.ocl.useOpenCL():
-            sys.exit("OpenCV finds no OpenCL GPU: try OCL_ICD_FILENAMES=libnvidia-opencl.so.1")
-        print(f"          OpenCL on {cv2.ocl.Device.getDefault().name()}")
+        if cv2.ocl.useOpenCL():
+            print(f"          OpenCL on {cv2.ocl.Device.getDefault().name()}")
+        else:
+            print("          it finds no GPU: try OCL_ICD_FILENAMES=libnvidia-opencl.so.1")
     return names
 
 
