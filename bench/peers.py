@@ -150,7 +150,7 @@ class Speed:
             for (name, _), timed in ours.items():
                 if on_gpu:
                     self.check(name, timed, pairs[0])
-            if (share := agreement(first.result(0), theirs.result(0))) < 75:
+            if (share := agreement(first.result(0), theirs.result(0))) < 50:
                 print(f"  note: only {share:.0f}% of OpenCV's answers are within a pixel of ours")
 
     def check(self, name: str, timed: Ours, pair: Pair) -> None:

@@ -118,8 +118,8 @@ static lk_status time_cases(bench *b) {
             if (is_wanted(&b->request, *family, c))
                 LK_TRY(time_case(b, *family, c));
     if (b->cases == 0)
-        return LK_FAIL(LK_ERROR_ARGUMENT, "there is no case '%s'; try '%s'", b->request.case_name,
-                       lk_families[0]->benchmarks[0].name);
+        return LK_FAIL(LK_ERROR_ARGUMENT, "there is no case '%s'; a run without --case shows them",
+                       b->request.case_name);
     return LK_OK;
 }
 
