@@ -112,9 +112,14 @@ static lk_status fail_with_log(const compiler *nvrtc, void *program, int result)
 static lk_status make_cubin(const compiler *nvrtc, void *program, int sm, lk_gpu_binary *cubin) {
     char target[32];
     (void)snprintf(target, sizeof target, "--gpu-architecture=sm_%d", sm);
-    /* Warnings would only push the errors out of the message. */
-    const char *const options[] = {target, LK_NVRTC_OPTIONS, "-w"};
-    const int result = nvrtc->nvrtcCompileProgram(program, LK_COUNT(options), options);
+    int major = 0;
+    int minor = 0;
+    LK_TRY(CALL(nvrtc, nvrtcVersion, &major, &minor));
+    /* Warnings would push the errors out of the message. From 12.9 on, NVRTC starts the driver for
+     * a cache of its own unless it gets the last option, which older ones may not know. */
+    const char *const options[] = {target, LK_NVRTC_OPTIONS, "-w", "--no-cache"};
+    const bool caches = major > 12 || (major == 12 && minor >= 9);
+    const int result = nvrtc->nvrtcCompileProgram(program, LK_COUNT(options) - !caches, options);
     if (result != 0)
         return fail_with_log(nvrtc, program, result);
     size_t bytes = 0;

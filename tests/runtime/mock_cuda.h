@@ -1,0 +1,16 @@
+/* The controls of the mock libcuda.so.1. */
+#ifndef LK_TESTS_RUNTIME_MOCK_CUDA_H
+#define LK_TESTS_RUNTIME_MOCK_CUDA_H
+
+typedef struct mock_cuda_state {
+    int fail_in;       /* if positive, that many fallible calls from now one fails */
+    int live;          /* allocations, modules and events */
+    int commands;      /* ever put on a stream */
+    int waits;         /* of the host */
+    int contexts;      /* pushed and not yet popped */
+    long pinned_bytes; /* ever */
+} mock_cuda_state;
+
+extern mock_cuda_state mock_cuda;
+
+#endif

@@ -1,0 +1,124 @@
+/* What only a mock driver can show: the calls that a run makes, and each of them failing. */
+#include "gpu/cache.h"
+#include "gpu/nvrtc.h"
+#include "gpu/program.h"
+#include "mock_cuda.h"
+#include "shift.h"
+
+static lk_device *gpu;
+
+static void require_nvrtc(void) {
+    if (lk_nvrtc_check(gpu->gpu->sm, INT_MAX) != LK_OK) {
+        print_message("%s\n", lk_error_message());
+        skip();
+    }
+}
+
+static void describes_the_device(void **state) {
+    (void)state;
+    lk_device_info info;
+    lk_device_describe(gpu, &info);
+    assert_string_equal(info.name, "cuda:1");
+    assert_string_equal(info.description, "Mock GPU 1");
+    assert_non_null(strstr(info.detail, "sm_86"));
+    assert_int_equal(info.memory_bytes, 9LL << 30);
+    const lk_gpu_limits limits = {84, 1024, 48 << 10, 32};
+    assert_memory_equal(lk_gpu_get_limits(gpu->gpu), &limits, sizeof limits);
+}
+
+static void resident_run_queues_only_its_kernel(void **state) {
+    (void)state;
+    require_nvrtc();
+    lk_array array = lk_array_image(NULL, LK_U8, 8, 8);
+    shift_plan plan;
+    const long pinned = mock_cuda.pinned_bytes;
+    assert_ok(lk_array_create(gpu, &array, &array));
+    assert_ok(shift_create(gpu, &array, &plan));
+    assert_int_equal(mock_cuda.pinned_bytes, pinned);
+    const mock_cuda_state before = mock_cuda;
+    for (int run = 0; run < 3; run++)
+        assert_ok(shift_run(&plan, NULL, &array, &array, 1));
+    assert_int_equal(mock_cuda.commands, before.commands + 3);
+    assert_int_equal(mock_cuda.waits, before.waits);
+    assert_int_equal(mock_cuda.live, before.live);
+    lk_gpu_job_destroy(plan.job);
+    lk_array_destroy(gpu, &array);
+}
+
+static long pinned_for(int64_t side) {
+    const lk_array like = lk_array_image(NULL, LK_U8, side, side);
+    const long before = mock_cuda.pinned_bytes;
+    lk_gpu_job *job = NULL;
+    assert_ok(lk_gpu_job_create(gpu->gpu, 1, &job));
+    assert_ok(lk_gpu_job_add_port(job, &like, LK_GPU_IN));
+    lk_gpu_job_destroy(job);
+    return mock_cuda.pinned_bytes - before;
+}
+
+static void staging_is_small_and_bounded(void **state) {
+    (void)state;
+    assert_int_equal(pinned_for(10), 4096);
+    assert_int_equal(pinned_for(10000), 16 << 20);
+}
+
+static void any_call_may_fail(void **state) {
+    (void)state;
+    require_nvrtc();
+    const int live = mock_cuda.live;
+    int errors = 0;
+    for (int call = 1; mock_cuda.fail_in == 0; call++) {
+        mock_cuda.fail_in = call;
+        if (shift_small_image(gpu) != LK_OK) {
+            assert_non_null(strstr(lk_error_message(), "CUDA error"));
+            errors++;
+        }
+        assert_int_equal(mock_cuda.live, live);
+        assert_int_equal(mock_cuda.contexts, 0);
+    }
+    mock_cuda.fail_in = 0;
+    assert_true(errors > 20);
+}
+
+static void host_pointer_is_not_taken_for_a_device_pointer(void **state) {
+    (void)state;
+    uint8_t bytes[4] = {0};
+    const lk_array host = lk_array_image(bytes, LK_U8, 2, 2);
+    lk_array mislabelled = host;
+    mislabelled.memory = LK_MEMORY_CUDA;
+    assert_fails(lk_array_copy(gpu, &mislabelled, &host), LK_ERROR_ARGUMENT, "marked as CUDA");
+}
+
+static void cache_hit_needs_no_compiler(void **state) {
+    (void)state;
+    require_nvrtc();
+    char target[PATH_MAX];
+    lk_gpu_binary cubin;
+    assert_ok(lk_nvrtc_compile_source(&shift_source, 86, &cubin.data, &cubin.bytes));
+    setenv("LOCKSTEP_NVRTC", scratch_path("absent.so"), 1);
+    assert_fails(shift_small_image(gpu), LK_ERROR_UNAVAILABLE, "LOCKSTEP_NVRTC");
+    char *text = lk_program_text(lk_cuda_prelude, 86, &shift_source);
+    lk_cuda_backend.name_target(gpu->gpu, target, sizeof target);
+    lk_cache_write(&(lk_cache_key){target, text}, &cubin);
+    assert_ok(shift_small_image(gpu));
+    free(text);
+    free(cubin.data);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(describes_the_device),
+        cmocka_unit_test(resident_run_queues_only_its_kernel),
+        cmocka_unit_test(staging_is_small_and_bounded),
+        cmocka_unit_test(any_call_may_fail),
+        cmocka_unit_test(host_pointer_is_not_taken_for_a_device_pointer),
+        cmocka_unit_test(cache_hit_needs_no_compiler), /* last: it spoils LOCKSTEP_NVRTC */
+    };
+    isolate();
+    if (lk_device_open(&(lk_device_options){.name = "cuda:1"}, &gpu) != LK_OK) {
+        print_error("%s\n", lk_error_message());
+        return 1;
+    }
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    lk_device_close(gpu);
+    return failures;
+}
