@@ -8,6 +8,7 @@ BUILD := build
 ROOT := $(abspath $(BUILD))
 VENV := $(ROOT)/venv
 STRICT := -DLOCKSTEP_WERROR=ON
+TESTS := -DLOCKSTEP_TESTS=ON -DCUDA_HEADERS=$$(echo $(VENV)/lib/*/site-packages/nvidia/*/include)
 SANITIZE := -DLOCKSTEP_SANITIZE=address,undefined
 export CMAKE_GENERATOR ?= Ninja
 
@@ -15,7 +16,7 @@ export CMAKE_GENERATOR ?= Ninja
 compile = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) --parallel $$(nproc)
 # Tests find their tools in the venv, and leave their caches in the build folder.
 TOOLS := scripts/with-tools.sh $(ROOT)
-CTEST := $(TOOLS) ctest --output-on-failure --no-tests=error --test-dir
+CTEST := $(TOOLS) ctest --output-on-failure --no-tests=error --timeout 600 --test-dir
 
 .PHONY: all demo bench test lint format clean tools test-build \
         test-release test-sanitize test-command test-neon
@@ -46,7 +47,7 @@ test-command: test-build
 	$(TOOLS) pytest -o cache_dir=$(ROOT)/cache/pytest $(ARGS)
 
 test-sanitize: tools
-	$(call compile,$(BUILD)/sanitize,$(STRICT) -DLOCKSTEP_TESTS=ON $(SANITIZE))
+	$(call compile,$(BUILD)/sanitize,$(STRICT) $(TESTS) $(SANITIZE))
 	$(CTEST) $(BUILD)/sanitize
 
 test-neon:
@@ -56,7 +57,7 @@ test-neon:
 	qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/neon/stereo_agree neon
 
 test-build: tools
-	$(call compile,$(BUILD),$(STRICT) -DLOCKSTEP_TESTS=ON)
+	$(call compile,$(BUILD),$(STRICT) $(TESTS))
 
 tools: $(VENV)/installed
 	@scripts/install.sh build test

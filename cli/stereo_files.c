@@ -94,13 +94,14 @@ static lk_status write_picture(const lk_stereo_job *job) {
     const lk_stereo_options *options = lk_stereo_plan_options(job->plan);
     const lk_array *map = &job->disparity;
     const int bin_width = lk_divide_up(options->disparities, BINS);
-    const float first = (float)options->min_disparity, bins_a_pixel = 1.0F / (float)bin_width;
+    const float first = (float)options->min_disparity - 0.5F; /* as low as subpixel goes */
+    const float bins_a_pixel = 1.0F / (float)bin_width;
     int64_t counts[BINS] = {0}, total = 0;
     for (int64_t y = 0; y < map->shape[0]; y += lk_divide_up(map->shape[0], SAMPLED_ROWS)) {
         const float *row = lk_array_row(map, y);
         for (int64_t x = 0; x < map->shape[1]; x++)
             if (!isnan(row[x])) {
-                counts[lk_clamp((int)((row[x] - first) * bins_a_pixel + 0.5F), 0, BINS - 1)]++;
+                counts[lk_clamp((int)((row[x] - first) * bins_a_pixel), 0, BINS - 1)]++;
                 total++;
             }
     }
@@ -109,8 +110,8 @@ static lk_status write_picture(const lk_stereo_job *job) {
         seen += counts[++low];
     for (int64_t seen = counts[high]; high > low && seen <= total / OUTLIER_SHARE;)
         seen += counts[--high];
-    return lk_image_write_colours(job->output, map, first + (low - 0.5) * bin_width,
-                                  first + (high + 0.5) * bin_width);
+    return lk_image_write_colours(job->output, map, first + low * bin_width,
+                                  first + (high + 1) * bin_width);
 }
 
 lk_status lk_stereo_job_write(const lk_stereo_job *job) {
