@@ -20,8 +20,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# Contraction is off so that a result does not depend on the instruction set.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wstrict-prototypes
+# Contraction is off so that a result does not depend on the instruction set. Nothing reads
+# floating-point exception flags, and saying so changes no value but lets selections vectorise.
+add_compile_options(-ffp-contract=off -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(include src)

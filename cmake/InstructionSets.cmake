@@ -6,7 +6,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set(LK_ISAS neon)
 endif()
 set(LK_FLAGS_sse42 -msse4.2 -mpopcnt)
-set(LK_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mfma)
+set(LK_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mfma -mlzcnt) # every CPU with BMI2 has LZCNT
 set(LK_FLAGS_avx512 ${LK_FLAGS_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
 
 # lk_add_vector_sources(NAME SOURCES file... [DEFINES definition...])

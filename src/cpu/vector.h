@@ -6,8 +6,12 @@
  *   lk_T_min(a, b)
  *   lk_T_distance(a, b)         |a - b|, for lanes whose top bit is clear
  *   lk_T_lowest(a)              the smallest lane
- *   lk_T_at_most(a, b, limit)   a bit for each lane of a, then of b, that is at most limit's
- *   lk_f32_within(a, b, range)  a bit for each lane where |a - b| <= range, so never for NaN */
+ *   lk_T_below(a, b, bound)     a bit for each lane of a, then of b, that is below bound's;
+ *                               u32 lanes must have their top bit clear
+ *   lk_f32_within(a, b, range)  a bit for each lane where |a - b| <= range, so never for NaN
+ *   lk_u8_clamp(a, low, high)
+ *   lk_s8_distance(a, b)        |a - b|, for lanes whose top bit is clear
+ *   lk_s8_widen(a, half)        the first half of the lanes (0) or the second (1), sign-extended */
 #ifndef LK_CPU_VECTOR_H
 #define LK_CPU_VECTOR_H
 
@@ -27,11 +31,15 @@
 #define LK_VECTOR_HEADER "cpu/vector/neon.h"
 #endif
 
+typedef uint8_t lk_u8 __attribute__((vector_size(LK_VECTOR_BYTES)));
+typedef int8_t lk_s8 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef uint16_t lk_u16 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef uint32_t lk_u32 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef float lk_f32 __attribute__((vector_size(LK_VECTOR_BYTES)));
 
 /* For loads and stores at any element of an array. */
+typedef lk_u8 lk_u8_unaligned __attribute__((aligned(1)));
+typedef lk_s8 lk_s8_unaligned __attribute__((aligned(1)));
 typedef lk_u16 lk_u16_unaligned __attribute__((aligned(2)));
 typedef lk_u32 lk_u32_unaligned __attribute__((aligned(4)));
 typedef lk_f32 lk_f32_unaligned __attribute__((aligned(4)));

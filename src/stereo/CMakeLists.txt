@@ -8,5 +8,7 @@ lk_embed(lk_stereo_filter_text ${shared} gpu/sizes.h gpu/local_regions.cl defini
 
 lk_add_part(lk_stereo plan.c setup.c basic.c score.c diagnose.c cpu/body.c gpu/body.c gpu/shape.c
             lk_stereo_basic_text.c lk_stereo_match_text.c lk_stereo_filter_text.c)
-lk_add_vector_sources(lk_stereo_narrow SOURCES cpu/match.c cpu/speckle.c DEFINES STEREO_WIDE=0)
-lk_add_vector_sources(lk_stereo_wide SOURCES cpu/match.c DEFINES STEREO_WIDE=1)
+lk_add_vector_sources(lk_stereo_small SOURCES cpu/match.c DEFINES STEREO_SMALL)
+lk_add_vector_sources(lk_stereo_narrow SOURCES cpu/match.c DEFINES STEREO_NARROW)
+lk_add_vector_sources(lk_stereo_wide SOURCES cpu/match.c)
+lk_add_vector_sources(lk_stereo_speckle SOURCES cpu/speckle.c)

@@ -8,12 +8,18 @@
 #include "lockstep/stereo.h"
 #include "stereo/definition/passes.h"
 
+/* How many bits a job's arithmetic takes. The tuned bodies are compiled for each. */
+typedef enum lk_stereo_size {
+    LK_STEREO_SMALL,  /* narrow, and samples are below 64, so that bytes hold their changes too */
+    LK_STEREO_NARROW, /* samples fit in 8 bits, and every cost is below 65535 */
+    LK_STEREO_WIDE    /* 16-bit samples and 32-bit costs */
+} lk_stereo_size;
+
 typedef struct lk_stereo_setup {
     lk_array like;
     lk_stereo_options options; /* with defaults filled in */
     stereo_settings settings;  /* with the tightest planes; a body may pad them further */
-    int spread;                /* the largest difference between two samples */
-    bool narrow;               /* samples fit in 8 bits, and every cost is below 65535 */
+    lk_stereo_size size;
 } lk_stereo_setup;
 
 /* Validates the arguments of a plan and works out what they imply. */

@@ -108,7 +108,9 @@ lk_status lk_stereo_setup_create(const lk_array *like, const lk_stereo_options *
         .reach = o.disparities - 1,
         .pitch = (int)like->shape[1] + o.window + o.disparities - 1,
     };
-    *setup = (lk_stereo_setup){*like, o, settings, spread, spread * area < UINT16_MAX};
+    const lk_stereo_size fitting = spread < 64 ? LK_STEREO_SMALL : LK_STEREO_NARROW;
+    *setup = (lk_stereo_setup){*like, o, settings,
+                               spread * area < UINT16_MAX ? fitting : LK_STEREO_WIDE};
     return LK_OK;
 }
 

@@ -29,19 +29,35 @@ static inline uint32_t lk_u32_lowest(lk_u32 a) {
     return lk_u32_min(a, (lk_u32)_mm256_shuffle_epi32((__m256i)a, 0xB1))[0];
 }
 
-static inline uint64_t lk_u16_at_most(lk_u16 a, lk_u16 b, lk_u16 limit) {
+static inline uint64_t lk_u16_below(lk_u16 a, lk_u16 b, lk_u16 bound) {
+    /* Signed packing keeps a margin nonzero, and the addition carries that into its top bit. */
+    const __m256i margins = _mm256_packs_epi16(_mm256_subs_epu16((__m256i)bound, (__m256i)a),
+                                               _mm256_subs_epu16((__m256i)bound, (__m256i)b));
+    const __m256i bytes = _mm256_adds_epu8(margins, _mm256_set1_epi8(0x7F));
     /* Packing works on each 128-bit half, so the middle quarters come out swapped. */
-    const __m256i bytes = _mm256_packs_epi16((__m256i)(lk_u16_min(a, limit) == a),
-                                             (__m256i)(lk_u16_min(b, limit) == b));
     return (uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0xD8));
 }
 
-static inline uint64_t lk_u32_at_most(lk_u32 a, lk_u32 b, lk_u32 limit) {
-    return (uint32_t)(_mm256_movemask_ps((__m256)(a <= limit)) |
-                      _mm256_movemask_ps((__m256)(b <= limit)) << 8);
+static inline uint64_t lk_u32_below(lk_u32 a, lk_u32 b, lk_u32 bound) {
+    return (uint32_t)(_mm256_movemask_ps((__m256)_mm256_cmpgt_epi32((__m256i)bound, (__m256i)a)) |
+                      _mm256_movemask_ps((__m256)_mm256_cmpgt_epi32((__m256i)bound, (__m256i)b))
+                          << 8);
 }
 
 static inline uint64_t lk_f32_within(lk_f32 a, lk_f32 b, float range) {
     const __m256 distance = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a - b);
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(distance, _mm256_set1_ps(range), _CMP_LE_OQ));
+}
+
+static inline lk_s8 lk_s8_distance(lk_s8 a, lk_s8 b) {
+    return (lk_s8)_mm256_abs_epi8((__m256i)(a - b));
+}
+
+static inline lk_u16 lk_s8_widen(lk_s8 a, int half) {
+    return (lk_u16)_mm256_cvtepi8_epi16(half ? _mm256_extracti128_si256((__m256i)a, 1)
+                                             : _mm256_castsi256_si128((__m256i)a));
+}
+
+static inline lk_u8 lk_u8_clamp(lk_u8 a, lk_u8 low, lk_u8 high) {
+    return (lk_u8)_mm256_min_epu8(_mm256_max_epu8((__m256i)a, (__m256i)low), (__m256i)high);
 }

@@ -29,16 +29,29 @@ static inline uint32_t lk_u32_lowest(lk_u32 a) {
     return _mm512_reduce_min_epu32((__m512i)a);
 }
 
-static inline uint64_t lk_u16_at_most(lk_u16 a, lk_u16 b, lk_u16 limit) {
-    return _mm512_cmple_epu16_mask((__m512i)a, (__m512i)limit) |
-           (uint64_t)_mm512_cmple_epu16_mask((__m512i)b, (__m512i)limit) << 32;
+static inline uint64_t lk_u16_below(lk_u16 a, lk_u16 b, lk_u16 bound) {
+    return _mm512_cmplt_epu16_mask((__m512i)a, (__m512i)bound) |
+           (uint64_t)_mm512_cmplt_epu16_mask((__m512i)b, (__m512i)bound) << 32;
 }
 
-static inline uint64_t lk_u32_at_most(lk_u32 a, lk_u32 b, lk_u32 limit) {
-    return _mm512_cmple_epu32_mask((__m512i)a, (__m512i)limit) |
-           (uint64_t)_mm512_cmple_epu32_mask((__m512i)b, (__m512i)limit) << 16;
+static inline uint64_t lk_u32_below(lk_u32 a, lk_u32 b, lk_u32 bound) {
+    return _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)bound) |
+           (uint64_t)_mm512_cmplt_epu32_mask((__m512i)b, (__m512i)bound) << 16;
 }
 
 static inline uint64_t lk_f32_within(lk_f32 a, lk_f32 b, float range) {
     return _mm512_cmp_ps_mask(_mm512_abs_ps(a - b), _mm512_set1_ps(range), _CMP_LE_OQ);
+}
+
+static inline lk_s8 lk_s8_distance(lk_s8 a, lk_s8 b) {
+    return (lk_s8)_mm512_abs_epi8((__m512i)(a - b));
+}
+
+static inline lk_u16 lk_s8_widen(lk_s8 a, int half) {
+    return (lk_u16)_mm512_cvtepi8_epi16(half ? _mm512_extracti64x4_epi64((__m512i)a, 1)
+                                             : _mm512_castsi512_si256((__m512i)a));
+}
+
+static inline lk_u8 lk_u8_clamp(lk_u8 a, lk_u8 low, lk_u8 high) {
+    return (lk_u8)_mm512_min_epu8(_mm512_max_epu8((__m512i)a, (__m512i)low), (__m512i)high);
 }

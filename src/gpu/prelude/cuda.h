@@ -3,9 +3,11 @@ typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef long long lk_long;
+typedef unsigned long long lk_ulong;
 
 #define LK_KERNEL extern "C" __global__ void
-#define LK_KERNEL_SIZED(x, y) extern "C" __global__ void __launch_bounds__((x) * (y))
+/* For groups of `items` along x, with few enough registers that `groups` fit a unit at once. */
+#define LK_KERNEL_SIZED(items, groups) extern "C" __global__ void __launch_bounds__(items, groups)
 #define LK_INLINE static __device__ __forceinline__
 #define LK_GLOBAL
 #define LK_LOCAL

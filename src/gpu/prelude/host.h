@@ -12,6 +12,7 @@ typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef int64_t lk_long;
+typedef uint64_t lk_ulong;
 
 #define LK_INLINE static inline __attribute__((always_inline))
 #define LK_GLOBAL

@@ -1,9 +1,11 @@
 /* The kernel language, as OpenCL C 1.2 spells it. */
 #pragma OPENCL FP_CONTRACT OFF
 typedef long lk_long;
+typedef ulong lk_ulong;
 
 #define LK_KERNEL __kernel void
-#define LK_KERNEL_SIZED(x, y) __kernel __attribute__((reqd_work_group_size(x, y, 1))) void
+#define LK_KERNEL_SIZED(items, groups) \
+    __kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
 #define LK_INLINE static inline __attribute__((always_inline))
 #define LK_GLOBAL __global
 #define LK_LOCAL __local

@@ -83,16 +83,26 @@ static lk_status allocate_runs(const stereo_settings *settings, lk_stereo_runs *
     return complete ? LK_OK : LK_ERROR_MEMORY;
 }
 
+static const lk_stereo_matcher *matcher_for(const lk_stereo_setup *setup, lk_isa isa) {
+    static const lk_stereo_matcher *const matchers[][LK_ISA_COUNT] = {
+        [LK_STEREO_SMALL] = LK_ISA_TABLE(lk_stereo_small),
+        [LK_STEREO_NARROW] = LK_ISA_TABLE(lk_stereo_narrow),
+        [LK_STEREO_WIDE] = LK_ISA_TABLE(lk_stereo_wide)};
+    const lk_stereo_matcher *matcher = matchers[setup->size][isa];
+    /* The small one works on two vectors of costs at once, which a short range would not fill. */
+    const bool half_empty =
+        setup->size == LK_STEREO_SMALL && setup->settings.disparities <= matcher->lanes;
+    return half_empty ? matchers[LK_STEREO_NARROW][isa] : matcher;
+}
+
 static lk_status cpu_create(const lk_stereo_setup *setup, const lk_device *device, void **state) {
-    static const lk_stereo_matcher *const narrow[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_narrow);
-    static const lk_stereo_matcher *const wide[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_wide);
     static const lk_stereo_speckle *const speckle[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_speckle);
     cpu_state *cpu = *state = lk_allocate_zeroed(sizeof *cpu);
     if (!cpu)
         return LK_ERROR_MEMORY;
     const stereo_settings *settings = &setup->settings;
     cpu->frame.settings = *settings;
-    cpu->matcher = (setup->narrow ? narrow : wide)[device->isa];
+    cpu->matcher = matcher_for(setup, device->isa);
     cpu->speckle = speckle[device->isa];
 
     const int64_t height = settings->height;

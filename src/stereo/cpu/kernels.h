@@ -12,9 +12,10 @@ typedef struct lk_stereo_band {
     int rows;
 } lk_stereo_band;
 
-/* There is one matcher for 16-bit costs (narrow) and one for 32-bit (wide). `scratch` is a
- * worker's own, aligned to a cache line, for bands of at most `rows` rows. */
+/* There is a matcher for each lk_stereo_size. `scratch` is a worker's own, aligned to a cache line,
+ * for bands of at most `rows` rows. */
 typedef struct lk_stereo_matcher {
+    int lanes; /* candidates in a vector of costs */
     int64_t (*scratch_bytes)(const stereo_settings *settings, int rows);
     /* Writes a band's disparities, with every step up to the left-right check. */
     void (*match)(const stereo_frame *frame, lk_stereo_band band, void *scratch);
@@ -40,6 +41,7 @@ typedef struct lk_stereo_speckle {
     void (*erase)(const stereo_frame *frame, const lk_stereo_runs *runs, int y);
 } lk_stereo_speckle;
 
+LK_ISA_DECLARE(lk_stereo_matcher, lk_stereo_small);
 LK_ISA_DECLARE(lk_stereo_matcher, lk_stereo_narrow);
 LK_ISA_DECLARE(lk_stereo_matcher, lk_stereo_wide);
 LK_ISA_DECLARE(lk_stereo_speckle, lk_stereo_speckle);

@@ -1,24 +1,45 @@
-/* The lane type of the CPU matcher, which is compiled with STEREO_WIDE as 0 and as 1. */
+/* The types of the CPU matcher, which is compiled once for each lk_stereo_size.
+ *
+ * A `vector` holds costs. A `packet` holds samples or their differences, and is as large, so where
+ * samples are bytes it widens to two vectors. */
 #ifndef LK_STEREO_CPU_LANES_H
 #define LK_STEREO_CPU_LANES_H
 
 #include "cpu/vector.h"
 #include "stereo/cpu/kernels.h"
 
-#if STEREO_WIDE
-typedef uint32_t lane;
-typedef lk_u32 vector;
-#define VECTOR(operation) lk_u32_##operation
-#define STEREO_MATCHER LK_ISA_SYMBOL(lk_stereo_wide)
+#if defined(STEREO_SMALL)
+typedef int8_t sample;
+typedef lk_s8 packet;
+#define PACKET(operation) lk_s8_##operation
+#define STEREO_MATCHER LK_ISA_SYMBOL(lk_stereo_small)
+#elif defined(STEREO_NARROW)
+typedef uint16_t sample;
+typedef lk_u16 packet;
+#define PACKET(operation) lk_u16_##operation
+#define STEREO_MATCHER LK_ISA_SYMBOL(lk_stereo_narrow)
 #else
+typedef uint32_t sample;
+typedef lk_u32 packet;
+#define PACKET(operation) lk_u32_##operation
+#define STEREO_MATCHER LK_ISA_SYMBOL(lk_stereo_wide)
+#endif
+
+#if defined(STEREO_SMALL) || defined(STEREO_NARROW)
 typedef uint16_t lane;
 typedef lk_u16 vector;
 #define VECTOR(operation) lk_u16_##operation
-#define STEREO_MATCHER LK_ISA_SYMBOL(lk_stereo_narrow)
+#define NO_COST 0xFFFFU
+#else
+typedef uint32_t lane;
+typedef lk_u32 vector;
+#define VECTOR(operation) lk_u32_##operation
+#define NO_COST 0x7FFFFFFU /* above twice any cost */
 #endif
 
 #define LANES ((int64_t)(LK_VECTOR_BYTES / sizeof(lane)))
-#define NO_COST ((lane)STEREO_NONE)
+#define PACKET_LANES ((int64_t)(LK_VECTOR_BYTES / sizeof(sample)))
+#define HALVES ((int)(PACKET_LANES / LANES))
 
 LK_INLINE vector load(const lane *from) {
     return *(const VECTOR(unaligned) *)from;
@@ -30,6 +51,32 @@ LK_INLINE void store(lane *to, vector value) {
 
 LK_INLINE vector splat(lane value) {
     return (vector){0} + value;
+}
+
+/* Sets to NO_COST the lanes where `padding` is. */
+LK_INLINE vector pad(vector costs, vector padding) {
+    return (costs & NO_COST) | padding;
+}
+
+LK_INLINE packet load_packet(const sample *from) {
+    return *(const PACKET(unaligned) *)from;
+}
+
+LK_INLINE void store_packet(sample *to, packet value) {
+    *(PACKET(unaligned) *)to = value;
+}
+
+LK_INLINE packet splat_packet(sample value) {
+    return (packet){0} + value;
+}
+
+LK_INLINE vector widen(packet value, int half) {
+#ifdef STEREO_SMALL
+    return lk_s8_widen(value, half);
+#else
+    (void)half;
+    return value;
+#endif
 }
 
 #endif

@@ -65,7 +65,8 @@ LK_INLINE stereo_winner stereo_search(const stereo_frame *frame, int x, int y) {
 LK_INLINE void stereo_publish(const stereo_frame *frame, int x, int y, stereo_winner winner,
                               uint texture) {
     const stereo_settings *settings = &frame->settings;
-    const float disparity = stereo_decide(settings, winner, texture);
+    const float disparity =
+        stereo_decide(settings, winner, stereo_is_ambiguous(settings, winner), texture);
     stereo_disparity_row(frame, y)[x] = disparity;
     if (!settings->left_right || !stereo_is_valid(disparity))
         return;

@@ -26,22 +26,21 @@ LK_INLINE LK_GLOBAL float *stereo_disparity_row(const stereo_frame *frame, int y
     return (LK_GLOBAL float *)(frame->disparity.pixels + y * frame->disparity.stride);
 }
 
-LK_INLINE int stereo_clamp(int value, int low, int high) {
-    const int raised = max(value, low);
-    return min(raised, high);
-}
-
 LK_INLINE int stereo_pixel(stereo_image image, int pixel_bytes, int x, int y) {
     const LK_GLOBAL uchar *row = image.pixels + y * image.stride;
     return pixel_bytes == 1 ? row[x] : ((const LK_GLOBAL ushort *)row)[x];
 }
 
+LK_INLINE int stereo_vote(int clip, int centre, int neighbour) {
+    const int raised = max(centre + clip - neighbour, 0);
+    return min(raised, 2 * clip);
+}
+
 /* The prefilter is a soft rank, from 0 to 8 * clip. Differences cancel an offset in brightness, and
  * clipping them leaves little but their signs, which also survive gain, gamma and bit depth. */
 LK_INLINE int stereo_rank(int clip, int centre, int west, int east, int north, int south) {
-    return 4 * clip + stereo_clamp(centre - west, -clip, clip) +
-           stereo_clamp(centre - east, -clip, clip) + stereo_clamp(centre - north, -clip, clip) +
-           stereo_clamp(centre - south, -clip, clip);
+    return stereo_vote(clip, centre, west) + stereo_vote(clip, centre, east) +
+           stereo_vote(clip, centre, north) + stereo_vote(clip, centre, south);
 }
 
 /* The value that is matched at (x, y). Outside the image it is 0, or the rank of a flat patch. */
@@ -83,7 +82,7 @@ typedef struct stereo_winner {
 
 /* The highest cost at which a rival makes a winner of this cost ambiguous. */
 LK_INLINE uint stereo_rival_limit(const stereo_settings *settings, uint cost) {
-    return cost + (uint)((lk_long)cost * settings->uniqueness >> 31);
+    return cost + (uint)((lk_ulong)cost * settings->uniqueness >> 31);
 }
 
 /* The tip of the V through three costs, to the nearest sixteenth. A sum of absolute differences is
@@ -92,30 +91,34 @@ LK_INLINE int stereo_subpixel(uint before, uint cost, uint after) {
     const int slope = (int)(max(before, after) - cost);
     const int lean = (int)(before - after);
     /* Long division of (16 |lean| + slope) by 2 slope, which vectorises where `/` does not. */
-    uint rest = STEREO_SUBPIXELS * (uint)abs(lean) + (uint)slope;
+    int rest = STEREO_SUBPIXELS * abs(lean) + slope;
     int steps = 0;
     LK_UNROLL
     for (int bit = 3; bit >= 0; bit--) {
-        const uint part = (uint)slope << (bit + 1);
-        steps += rest >= part ? 1 << bit : 0;
-        rest -= rest >= part ? part : 0;
+        const int part = slope << (bit + 1);
+        const int short_of = (rest - part) >> 31; /* all ones if `part` does not go */
+        steps += (1 << bit) & ~short_of;
+        rest -= part & ~short_of;
     }
     return lean < 0 ? -steps : steps;
 }
 
-/* A pixel's disparity after the texture and uniqueness tests. */
-LK_INLINE float stereo_decide(const stereo_settings *settings, stereo_winner winner, uint texture) {
-    /* `&` and `|` leave no branch in the way of vectorising. */
-    const bool refine =
-        (settings->subpixel != 0) & (winner.index > 0) & (winner.index < settings->disparities - 1);
-    const bool dropped =
-        (texture < settings->texture) |
-        ((settings->uniqueness != 0) & (winner.rival <= stereo_rival_limit(settings, winner.cost)));
-    const int steps = stereo_subpixel(refine ? winner.before : winner.cost + 1, winner.cost,
-                                      refine ? winner.after : winner.cost + 1);
+LK_INLINE bool stereo_is_ambiguous(const stereo_settings *settings, stereo_winner winner) {
+    return settings->uniqueness && winner.rival <= stereo_rival_limit(settings, winner.cost);
+}
+
+/* A pixel's disparity, or NaN if it is ambiguous or lacks texture. It has no branch, `&` and `|`
+ * being used for that reason, so that a loop of these vectorises. */
+LK_INLINE float stereo_decide(const stereo_settings *settings, stereo_winner winner, bool ambiguous,
+                              uint texture) {
+    const int inside = (winner.index > 0) & (winner.index < settings->disparities - 1);
+    const int refine = -(settings->subpixel & inside);
+    const int steps =
+        stereo_subpixel(winner.before & refine, winner.cost & refine, winner.after & refine) &
+        refine;
     const int sixteenths = (settings->min_disparity + winner.index) * STEREO_SUBPIXELS + steps;
     const float disparity = (float)sixteenths * (1.0F / STEREO_SUBPIXELS);
-    return dropped ? stereo_invalid() : disparity;
+    return (ambiguous | (texture < settings->texture)) ? stereo_invalid() : disparity;
 }
 
 /* The left-right check. Each match claims the right pixel that it lands on. The cheapest claim is

@@ -93,7 +93,8 @@ static lk_status plan_tuned(gpu_state *gpu, const lk_stereo_setup *setup,
     const int64_t pixels = (int64_t)settings->width * settings->height;
     const int64_t carried =
         shape->chunks > 1 ? pixels * STEREO_SUMMARY_WORDS * (int64_t)sizeof(uint) : 0;
-    LK_TRY(allocate(gpu, lk_stereo_scratch_bytes(settings, setup->narrow ? 1 : 2), carried));
+    LK_TRY(allocate(gpu, lk_stereo_scratch_bytes(settings, setup->size == LK_STEREO_WIDE ? 2 : 1),
+                    carried));
 
     lk_gpu_program *program = NULL;
     const lk_gpu_source source = lk_stereo_match_source(shape);

@@ -35,7 +35,7 @@ LK_INLINE uint member_at(const stereo_frame *frame, int x, int y) {
 }
 
 /* The left-right check, when there is no speckle filter to fuse it with. */
-LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_check(STEREO_PARAMETERS) {
+LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_check(STEREO_PARAMETERS) {
     const stereo_frame frame = STEREO_FRAME;
     const span own = own_span(&given);
     float values[STEREO_SPAN];
@@ -90,7 +90,7 @@ LK_INLINE void count_span(LK_LOCAL uint *forest, LK_LOCAL uint *counts, int firs
     }
 }
 
-LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_label(STEREO_PARAMETERS) {
+LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_label(STEREO_PARAMETERS) {
     LK_SHARED float tile[TILE_PIXELS];
     LK_SHARED uint forest[TILE_PIXELS];
     LK_SHARED uint counts[TILE_PIXELS];
@@ -149,7 +149,7 @@ LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_label(STEREO_PARAMETERS) {
 
 /* Joins regions across the top and left edges of each tile; a group has two tiles' worth of them.
  */
-LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_stitch(STEREO_PARAMETERS) {
+LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_stitch(STEREO_PARAMETERS) {
     const stereo_frame frame = STEREO_FRAME;
     const int across = (given.width + STEREO_TILE - 1) / STEREO_TILE;
     const int tile = lk_global_x() / (2 * STEREO_TILE);
@@ -170,7 +170,7 @@ LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_stitch(STEREO_PARAMETERS) {
 }
 
 /* Part 0 adds up the regions that span tiles, and part 1 drops those that are still small. */
-LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_settle(STEREO_PARAMETERS) {
+LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_settle(STEREO_PARAMETERS) {
     const stereo_frame frame = STEREO_FRAME;
     const span own = own_span(&given);
     volatile LK_GLOBAL uint *forest = parents;
@@ -195,7 +195,7 @@ LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_settle(STEREO_PARAMETERS) {
 }
 
 /* A group has a row, and each work-item a stretch of it, whose outermost values it shares. */
-LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_fill_rows(STEREO_PARAMETERS) {
+LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_fill_rows(STEREO_PARAMETERS) {
     LK_SHARED float firsts[STEREO_ITEMS];
     LK_SHARED float lasts[STEREO_ITEMS];
     const stereo_frame frame = STEREO_FRAME;

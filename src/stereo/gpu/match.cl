@@ -58,7 +58,7 @@ LK_INLINE void step_textures(const stereo_frame *frame, uint *textures, int left
 }
 
 /* Groups along x are tiles, and along y bands. */
-LK_KERNEL_SIZED(ITEMS, 1) stereo_match(STEREO_PARAMETERS) {
+LK_KERNEL_SIZED(ITEMS, GROUPS_A_UNIT) stereo_match(STEREO_PARAMETERS) {
     LK_SHARED uint4 table_vectors[TABLE_WORDS / 4];
     LK_LOCAL uint *table = (LK_LOCAL uint *)table_vectors;
     const stereo_frame frame = STEREO_FRAME;

@@ -45,7 +45,7 @@ LK_INLINE void prepare_edge(const stereo_settings *settings, stereo_image image,
 }
 
 /* Groups along y are the left plane and the right. */
-LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_prepare(STEREO_PARAMETERS) {
+LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_prepare(STEREO_PARAMETERS) {
     stereo_frame frame = STEREO_FRAME;
     frame.settings.pixel_bytes = PIXEL_BYTES;
     const stereo_settings *settings = &frame.settings;

@@ -20,131 +20,136 @@ enum {
     MOST_LOCAL_BYTES = 48 << 10, /* more would leave a unit too few groups */
     MOST_ITEMS = 256,            /* as would more of these, with their registers */
     STRIP_WORDS = 64,            /* of costs in a work-item's registers */
-    FEWEST_STRIP = 8,
+    SHORTEST_STRIP = 8,
+    MOST_GROUPS_A_UNIT = 16, /* that every CUDA device allows */
     BANK_WORDS = 32,
-    ITEMS_A_UNIT = 512, /* at 128 registers each */
-    MOST_BANDS = 65535
+    MOST_BANDS = 65535,
+    /* A unit holds this many work-items at 128 registers each, and three quarters of it at the 168
+     * that the longest strip needs with a window above SMALL_WINDOW. */
+    ITEMS_A_UNIT = 512,
+    SMALL_WINDOW = 15
 };
+
+typedef struct job {
+    const stereo_settings *settings;
+    const lk_gpu_limits *limits;
+    int costs_a_word;
+    int longest_strip;
+} job;
 
 static int knob(const char *name, int value) {
     const char *e = getenv(name);
     return e && atoi(e) ? atoi(e) : value;
 }
 
-static int costs_a_word(const lk_stereo_setup *setup) {
-    return setup->narrow ? 2 : 1;
-}
-
 /* An odd number of 16-byte vectors, so that neighbouring pixels are read from different banks. */
-static int pixel_words(const lk_stereo_setup *setup, const lk_stereo_shape *shape) {
-    return shape->part_slots / costs_a_word(setup) | 4;
+static int pixel_words(const job *j, const lk_stereo_shape *shape) {
+    return shape->part_slots / j->costs_a_word | 4;
 }
 
 /* Strips that are written at once each start where the one before ends, modulo the banks. */
-static int strip_skew(const lk_stereo_setup *setup, const lk_stereo_shape *shape) {
-    return shape->part_slots / costs_a_word(setup) % BANK_WORDS;
+static int strip_skew(const job *j, const lk_stereo_shape *shape) {
+    return shape->part_slots / j->costs_a_word % BANK_WORDS;
 }
 
-static int table_words(const lk_stereo_setup *setup, const lk_stereo_shape *shape) {
+static int table_words(const job *j, const lk_stereo_shape *shape) {
     return shape->parts * shape->strips *
-           (shape->strip * pixel_words(setup, shape) + strip_skew(setup, shape));
+           (shape->strip * pixel_words(j, shape) + strip_skew(j, shape));
 }
 
-static bool fits(const lk_stereo_setup *setup, const lk_gpu_limits *limits,
-                 const lk_stereo_shape *shape) {
-    return shape->items <= lk_min(limits->group_items, MOST_ITEMS) &&
-           4L * table_words(setup, shape) <= lk_min(limits->local_bytes, MOST_LOCAL_BYTES);
+static double whole_lanes(const job *j, int items) {
+    return (double)lk_round_up(items, j->limits->lanes);
 }
 
-/* Fills in the rest of a shape from its chunks, strip and strips. */
-static void complete(const lk_stereo_setup *setup, const lk_gpu_limits *limits,
-                     lk_stereo_shape *shape) {
-    const stereo_settings *settings = &setup->settings;
-    const int64_t slots = lk_divide_up(settings->disparities, shape->chunks);
-    /* With as many quads in a part as pixels in a strip, every work-item has one part to scan. */
-    shape->parts = (int)lk_divide_up(slots, STEREO_QUAD * STRIP_WORDS / 4 * costs_a_word(setup));
-    shape->part_slots = (int)lk_round_up(lk_divide_up(slots, shape->parts), STEREO_BLOCK);
+/* Fills in the rest of a shape from its chunks, parts, strip and strips, and says if it fits. */
+static bool complete(const job *j, lk_stereo_shape *shape) {
+    const stereo_settings *settings = j->settings;
+    const int64_t slots =
+        lk_divide_up(settings->disparities, (int64_t)shape->chunks * shape->parts);
+    shape->part_slots = (int)lk_round_up(slots, STEREO_BLOCK);
     shape->items = shape->strips * shape->parts * shape->part_slots / STEREO_QUAD;
     shape->tiles = (int)lk_divide_up(settings->width, (int64_t)shape->strips * shape->strip);
 
     /* Each band first sums a window of rows, so there are as few as fill the device once. */
-    const int64_t groups =
-        limits->units *
-        lk_max(knob("IU", ITEMS_A_UNIT) / lk_round_up(shape->items, limits->lanes), 1);
-    const int64_t rows =
-        lk_max(lk_divide_up(settings->height, lk_clamp(groups / shape->tiles, 1, MOST_BANDS)),
-               knob("MR", 2));
-    shape->bands = (int)lk_divide_up(settings->height, rows);
+    const bool hungry = shape->strip == j->longest_strip && settings->window > SMALL_WINDOW;
+    const int resident = hungry ? ITEMS_A_UNIT * 3 / 4 : ITEMS_A_UNIT;
+    shape->groups_a_unit = (int)lk_clamp(resident / lk_round_up(shape->items, j->limits->lanes), 1,
+                                         MOST_GROUPS_A_UNIT);
+    const int64_t bands =
+        lk_clamp((int64_t)j->limits->units * shape->groups_a_unit / shape->tiles, 1, MOST_BANDS);
+    shape->bands = (int)lk_divide_up(settings->height, lk_divide_up(settings->height, bands));
+    return shape->items <= lk_min(j->limits->group_items, MOST_ITEMS) &&
+           4L * table_words(j, shape) <= lk_min(j->limits->local_bytes, MOST_LOCAL_BYTES);
 }
 
-/* In instructions of one work-item, times the share of the device that the launch asks for. */
-static double estimate(const lk_stereo_setup *setup, const lk_gpu_limits *limits,
-                       const lk_stereo_shape *shape) {
-    const int window = setup->settings.window;
+/* The instructions that the busiest unit issues, or could have while it waited. */
+static double estimate(const job *j, const lk_stereo_shape *shape) {
+    const int window = j->settings->window;
     const double sums =
-        (8.0 * (shape->strip + window) + 5.0 * shape->strip) * (setup->narrow ? 1 : 2.5);
-    const double rounds =
-        (double)lk_divide_up((int64_t)shape->strips * shape->strip * shape->parts, shape->items);
-    const double scan = 130 + 2.2 * shape->part_slots / costs_a_word(setup);
-    const double rows = (double)lk_divide_up(setup->settings.height, shape->bands);
-    const double items =
-        (double)lk_round_up(shape->items, limits->lanes) * shape->tiles * shape->bands;
-    const double load = fmax(items / limits->units / ITEMS_A_UNIT, 0.6);
-    /* Barriers cost more in a larger group. */
-    return (0.7 * window * sums + rows * (sums + rounds * scan)) * load *
-           (1 + shape->items / 2000.0);
+        (8.0 * (shape->strip + window) + 5.0 * shape->strip) * (j->costs_a_word == 1 ? 2.5 : 1);
+    const double scan = 130 + 2.2 * shape->part_slots / j->costs_a_word;
+    const double items = whole_lanes(j, shape->items);
+    const double scanners = whole_lanes(j, shape->strips * shape->strip * shape->parts);
+    /* Work-items with nothing to scan leave only part of their time to other groups. */
+    const double scans = (scanners + items * ceil(scanners / items)) / 2 / items;
+    const double rows = (double)lk_divide_up(j->settings->height, shape->bands);
+    const double groups =
+        (double)lk_divide_up((int64_t)shape->tiles * shape->bands, j->limits->units);
+    const double barriers = 1 + items / 4000;
+    return (0.7 * window * sums + rows * (sums + scans * scan)) * barriers *
+           fmax(groups * items, 0.75 * ITEMS_A_UNIT);
 }
 
-/* The best shape with this many chunks, if there is one. */
-static bool choose_strips(const lk_stereo_setup *setup, const lk_gpu_limits *limits, int chunks,
-                          int fewest, lk_stereo_shape *best) {
-    double lowest = INFINITY;
-    for (int strip = STRIP_WORDS / 4 * costs_a_word(setup); strip >= fewest; strip /= 2)
-        for (int strips = 1;; strips++) {
-            lk_stereo_shape shape = {.chunks = chunks, .strip = strip, .strips = strips};
-            complete(setup, limits, &shape);
-            if (!fits(setup, limits, &shape))
-                break;
-            if (knob("SX", strip) != strip || knob("SS", strips) != strips)
-                continue;
-            const double cost = estimate(setup, limits, &shape);
-            if (cost < lowest) {
-                lowest = cost;
+static void try_strips(const job *j, lk_stereo_shape shape, lk_stereo_shape *best) {
+    for (shape.strips = 1; complete(j, &shape); shape.strips++)
+        if (knob("SX", shape.strip) == shape.strip && knob("SS", shape.strips) == shape.strips &&
+            knob("PA", shape.parts) == shape.parts)
+            if (!best->items || estimate(j, &shape) < estimate(j, best))
                 *best = shape;
-            }
-        }
-    return lowest < INFINITY;
+}
+
+static bool choose(const job *j, lk_stereo_shape *best) {
+    *best = (lk_stereo_shape){0};
+    for (int chunks = 1; !best->items && chunks <= j->settings->disparities; chunks++) {
+        /* With as many quads in a part as pixels in a strip, each work-item has one part to scan.
+         */
+        const int64_t slots = lk_divide_up(j->settings->disparities, chunks);
+        const int parts = (int)lk_divide_up(slots, (int64_t)STEREO_QUAD * j->longest_strip);
+        /* Chunks cost memory for each pixel, so a shorter strip that needs none comes first. */
+        const int shortest = chunks == 1 ? SHORTEST_STRIP : j->longest_strip;
+        for (int strip = j->longest_strip; strip >= shortest; strip /= 2)
+            for (int fewer = 0; fewer < min(parts, 2); fewer++)
+                try_strips(
+                    j, (lk_stereo_shape){.chunks = chunks, .parts = parts - fewer, .strip = strip},
+                    best);
+    }
+    return best->items != 0;
 }
 
 bool lk_stereo_shape_choose(const lk_stereo_setup *setup, const lk_gpu_limits *limits,
                             lk_stereo_shape *shape) {
     const stereo_settings *settings = &setup->settings;
-    if (limits->group_items < STEREO_ITEMS)
+    const bool narrow = setup->size != LK_STEREO_WIDE;
+    const int costs_a_word = narrow ? 2 : 1;
+    const job j = {settings, limits, costs_a_word, STRIP_WORDS * costs_a_word / STEREO_QUAD};
+    if (limits->group_items < STEREO_ITEMS || !choose(&j, shape))
         return false;
-    /* Chunks cost memory for each pixel, so one chunk of any shape comes first. */
-    int chunks = 1;
-    while (!choose_strips(setup, limits, chunks,
-                          chunks == 1 ? FEWEST_STRIP : STRIP_WORDS / 4 * costs_a_word(setup),
-                          shape))
-        if (++chunks > settings->disparities)
-            return false;
     /* Rounding the parts up may leave the last chunks nothing. */
     shape->chunks =
         (int)lk_divide_up(settings->disparities, (int64_t)shape->parts * shape->part_slots);
-    (void)snprintf(
-        shape->defines, sizeof shape->defines,
-        "#define STEREO_SAMPLE %s\n#define NARROW %d\n#define SMALL %d\n"
-        "#define PIXEL_BYTES %d\n#define PREFILTERED %d\n#define WINDOW %d\n"
-        "#define CHUNKS %d\n#define PARTS %d\n#define PART_SLOTS %d\n"
-        "#define STRIP %d\n#define STRIPS %d\n"
-        "#define PIXEL_WORDS %d\n#define STRIP_SKEW %d\n#define TABLE_WORDS %d\n%s\n",
-        setup->narrow ? "uchar" : "ushort", setup->narrow, setup->narrow && setup->spread < 64,
-        settings->pixel_bytes, settings->prefilter != 0, settings->window, shape->chunks,
-        shape->parts, shape->part_slots, shape->strip, shape->strips, pixel_words(setup, shape),
-        strip_skew(setup, shape), table_words(setup, shape), getenv("XD") ? getenv("XD") : "");
+    (void)snprintf(shape->defines, sizeof shape->defines,
+                   "#define STEREO_SAMPLE %s\n#define NARROW %d\n#define SMALL %d\n"
+                   "#define PIXEL_BYTES %d\n#define PREFILTERED %d\n#define WINDOW %d\n"
+                   "#define CHUNKS %d\n#define PARTS %d\n#define PART_SLOTS %d\n"
+                   "#define STRIP %d\n#define STRIPS %d\n#define GROUPS_A_UNIT %d\n"
+                   "#define PIXEL_WORDS %d\n#define STRIP_SKEW %d\n#define TABLE_WORDS %d\n",
+                   narrow ? "uchar" : "ushort", narrow, setup->size == LK_STEREO_SMALL,
+                   settings->pixel_bytes, settings->prefilter != 0, settings->window, shape->chunks,
+                   shape->parts, shape->part_slots, shape->strip, shape->strips,
+                   shape->groups_a_unit, pixel_words(&j, shape), strip_skew(&j, shape),
+                   table_words(&j, shape));
     if (getenv("SHOW"))
-        fprintf(stderr, "[strip %d x%d items %d parts %d chunks %d tiles %d bands %d] ",
-                shape->strip, shape->strips, shape->items, shape->parts, shape->chunks,
-                shape->tiles, shape->bands);
+        fprintf(stderr, "[%dx%d p%d c%d] ", shape->strip, shape->strips, shape->parts,
+                shape->chunks);
     return true;
 }

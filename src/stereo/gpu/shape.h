@@ -12,6 +12,7 @@ typedef struct lk_stereo_shape {
     int strip;
     int strips;
     int items;
+    int groups_a_unit;
     int tiles;
     int bands;
     char defines[512];

@@ -4,6 +4,7 @@
 
 enum {
     STEREO_ITEMS = 128, /* in a group of every kernel but the matcher; any GPU allows this many */
+    STEREO_GROUPS_A_UNIT = 8,
     /* A work-item prepares four samples, a word of bytes, in each of a few rows. */
     STEREO_PREPARE_COLUMNS = 4,
     STEREO_PREPARE_ROWS = 4,
