@@ -27,7 +27,7 @@ add_compile_options(-ffp-contract=off -fno-trapping-math -Wall -Wextra -Wshadow 
 add_compile_definitions(_GNU_SOURCE)
 include_directories(include src)
 if(LOCKSTEP_SANITIZE)
-  add_compile_options(-fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${LOCKSTEP_SANITIZE})
 endif()
 

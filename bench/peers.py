@@ -102,7 +102,7 @@ def show_race(times: dict[tuple[str, bool], float], peer: float | None, target: 
             print(f"  {name:<24}{1e3 * seconds:9.3f} ms  OpenCV's kernel does not run here")
         else:
             show_times(name, seconds, "OpenCV", peer, ">=", target)
-        if cuda and name.startswith("opencl"):
+        if cuda and name.startswith("opencl") and (name, True) in times:  # the headline only
             show_times(name, seconds, cuda, times[cuda, False], "<=", 1.15)
 
 
@@ -176,7 +176,8 @@ def choose_devices(library: Library, wanted: list[str] | None) -> list[str]:
         print(f"{name:<10}{infos[name].description.decode()} ({infos[name].detail.decode()})")
     print(f"OpenCV    {cv2.__version__}, {cv2.getNumThreads()} threads")
     if names != ["cpu"]:
-        # OpenCV reads this when it first uses OpenCL. With it, it searches every platform.
+        # OpenCV reads these when it first uses OpenCL: our loader, and any platform's GPU.
+        os.environ.setdefault("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1")
         os.environ.setdefault("OPENCV_OPENCL_DEVICE", ":GPU:0")
         if cv2.ocl.useOpenCL():
             print(f"          OpenCL on {cv2.ocl.Device.getDefault().name()}")

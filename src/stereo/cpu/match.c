@@ -3,8 +3,6 @@
 #include "stereo/cpu/rows.h"
 #include "stereo/cpu/texture.h"
 
-#include <stdlib.h>
-
 enum {
     TILE_BYTES = 128 << 10 /* of costs: a good part of a second-level cache */
 };
@@ -34,9 +32,8 @@ static workspace lay_out(const stereo_settings *settings, int rows, char *scratc
     const int64_t slots = lk_round_up(settings->disparities, PACKET_LANES);
     const int64_t width = lk_round_up(settings->width, BATCH);
     const int64_t pitch = lk_round_up(width + window + slots + PACKET_LANES, PACKET_LANES);
-    const char *e = getenv("TB");
-    const int64_t widest =
-        lk_max((e ? atoi(e) << 10 : TILE_BYTES) / (slots * (int64_t)sizeof(lane)), 4L * window);
+
+    const int64_t widest = lk_max(TILE_BYTES / (slots * (int64_t)sizeof(lane)), 4L * window);
     workspace w = {.width = width,
                    .tile =
                        (int)lk_round_up(lk_divide_up(width, lk_divide_up(width, widest)), BATCH),
@@ -60,41 +57,6 @@ static int64_t scratch_bytes(const stereo_settings *settings, int rows) {
     return lay_out(settings, rows, NULL).bytes;
 }
 
-/* `packets` is a constant at each call: all of a pixel's if they fit in registers, and otherwise
- * those left over from `passes` of MOST_PACKETS. */
-LK_INLINE void search_with(const stereo_settings *settings, tile_sums t, bool filling, int first,
-                           int pixels, int64_t passes, int packets, picks *p) {
-    const int64_t pass_slots = MOST_PACKETS * PACKET_LANES;
-    t.slots = passes * pass_slots + packets * PACKET_LANES;
-    for (int64_t pass = 0; pass < passes; pass++)
-        sum_batch(&t, filling, first, pixels, pass * pass_slots, MOST_PACKETS, false,
-                  p->lowest_lanes);
-    sum_batch(&t, filling, first, pixels, passes * pass_slots, packets, true, p->lowest_lanes);
-    if (!filling)
-        pick(settings, t.costs + first * t.slots, t.slots, pixels, p);
-}
-
-LK_INLINE void search_unrolled(const stereo_settings *settings, const tile_sums *t, bool filling,
-                               int first, int pixels, int64_t passes, picks *p) {
-    const int64_t rest = t->slots / PACKET_LANES - passes * MOST_PACKETS;
-#pragma GCC unroll 8
-    for (int packets = 1; packets <= MOST_PACKETS; packets++)
-        if (packets == rest)
-            search_with(settings, *t, filling, first, pixels, passes, packets, p);
-}
-
-/* Updates a batch's costs and, once the window is full, picks from them. */
-static __attribute__((noinline)) void search(const stereo_settings *settings, const tile_sums *t,
-                                             int first, int pixels, picks *p) {
-    const int64_t passes = (t->slots / PACKET_LANES - 1) / MOST_PACKETS;
-    if (t->filling)
-        search_unrolled(settings, t, true, first, pixels, passes, p);
-    else if (passes == 0)
-        search_unrolled(settings, t, false, first, pixels, 0, p);
-    else
-        search_unrolled(settings, t, false, first, pixels, passes, p);
-}
-
 /* Makes plane row `row` the entering one of the tile that starts at column `from`. */
 static void enter_row(workspace *w, int from, int row, int filling) {
     w->sums.left = w->left + row * w->sums.pitch + from;
@@ -104,14 +66,14 @@ static void enter_row(workspace *w, int from, int row, int filling) {
 
 /* Sums the planes' first `window` rows, as many at once as a sample can hold the total of. */
 static void fill_window(const stereo_settings *settings, workspace *w, int from, int width,
-                        int64_t texture_columns, picks *p) {
+                        int64_t texture_columns) {
     const int window = settings->window;
     const int at_once = sizeof(sample) == 1 ? INT8_MAX / (8 * settings->prefilter) : window;
     memset(w->sums.costs, 0, (size_t)(width * w->sums.slots) * sizeof(lane));
     for (int row = 0; row < window; row += at_once) {
         enter_row(w, from, row, min(at_once, window - row));
         for (int x = 0; x < width; x += BATCH)
-            search(settings, &w->sums, x, min(BATCH, width - x), p);
+            sum(&w->sums, x, min(BATCH, width - x), NULL);
     }
     memset(w->texture_columns, 0,
            (size_t)lk_round_up(texture_columns + 1, PACKET_LANES) * sizeof(lane));
@@ -127,7 +89,7 @@ static void match_tile(const stereo_frame *frame, workspace *w, lk_stereo_band b
     const int64_t texture_columns = settings->texture ? lk_round_up(width, BATCH) + window - 1 : 0;
     _Alignas(LK_CACHE_LINE) picks p = {0};
     lane texture[BATCH] = {0};
-    fill_window(settings, w, from, width, texture_columns, &p);
+    fill_window(settings, w, from, width, texture_columns);
 
     for (int row = 0; row < band.rows; row++) {
         enter_row(w, from, row + window, 0);
@@ -136,7 +98,8 @@ static void match_tile(const stereo_frame *frame, workspace *w, lk_stereo_band b
         float *out = stereo_disparity_row(frame, band.top + row) + from;
         for (int x = 0; x < width; x += BATCH) {
             const int pixels = min(BATCH, width - x);
-            search(settings, &w->sums, x, pixels, &p);
+            sum(&w->sums, x, pixels, p.lowest_lanes);
+            pick(settings, w->sums.costs + x * w->sums.slots, w->sums.slots, pixels, &p);
             if (settings->texture)
                 sum_texture(w->texture_columns + x, window, texture);
             float tail[BATCH];

@@ -33,20 +33,13 @@ LK_INLINE uint64_t slots_below(const lane *costs, int64_t count, vector bound) {
     return bits;
 }
 
-LK_INLINE void pick(const stereo_settings *settings, const lane *costs, int64_t slots, int pixels,
-                    picks *p) {
-    for (int x = 0; x < pixels; x++)
-        p->lowest[x] = VECTOR(lowest)(p->lowest_lanes[x]);
-    for (int x = 0; x < BATCH; x++) {
-        const uint bound = stereo_rival_limit(settings, p->lowest[x]) + 1;
-        p->bound[x] = (lane)min(bound, NO_COST);
-    }
-    for (int x = 0; x < pixels; x++) {
+LK_INLINE void compare(const lane *costs, int64_t slots, int pixels, picks *p) {
+    for (int x = 0; x < pixels; x++, costs += slots) {
         const vector bound = splat(p->bound[x]);
         int count = 0;
         int last = 0;
         for (int word = 0; word < slots; word += 64) {
-            const uint64_t bits = slots_below(costs + x * slots + word, slots - word, bound);
+            const uint64_t bits = slots_below(costs + word, slots - word, bound);
             count += __builtin_popcountll(bits);
             /* Which word has the winner is unpredictable, so this must not become a branch. */
             const int highest = (word + (63 ^ __builtin_clzll(bits | 1))) & -(int)(bits != 0);
@@ -55,7 +48,24 @@ LK_INLINE void pick(const stereo_settings *settings, const lane *costs, int64_t 
         p->count[x] = count;
         p->last[x] = last;
     }
-    /* In the loop above, these loads would wait at the end of its long chain. */
+}
+
+/* The steps are separate loops so that no pixel's long chain of them holds up the next pixel. */
+static __attribute__((noinline)) void pick(const stereo_settings *settings, const lane *costs,
+                                           int64_t slots, int pixels, picks *restrict p) {
+    for (int x = 0; x < pixels; x++)
+        p->lowest[x] = VECTOR(lowest)(p->lowest_lanes[x]);
+    for (int x = 0; x < BATCH; x++) {
+        const uint bound = stereo_rival_limit(settings, p->lowest[x]) + 1;
+        p->bound[x] = (lane)min(bound, NO_COST);
+    }
+    /* For a short range, the loop over it would cost as much as the work. */
+#pragma GCC unroll 8
+    for (int64_t packets = 1; packets <= MOST_PACKETS; packets++)
+        if (slots == packets * PACKET_LANES)
+            compare(costs, packets * PACKET_LANES, pixels, p);
+    if (slots > MOST_PACKETS * PACKET_LANES)
+        compare(costs, slots, pixels, p);
     for (int x = 0; x < pixels; x++)
         memcpy(p->near[x], costs + x * slots + p->last[x] - NEAR_BEFORE, sizeof p->near[x]);
 }

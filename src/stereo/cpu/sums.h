@@ -75,10 +75,13 @@ LK_INLINE void sum_lead(const tile_sums *t, bool filling, int64_t slot, int pack
 }
 
 /* Updates the costs of a batch, for `packets` packets from `slot` on, and folds them into each
- * pixel's `lowest`. The `last` packets of a pixel hold its padding. */
+ * pixel's `lowest`. */
 LK_INLINE void sum_batch(const tile_sums *t, bool filling, int first, int pixels, int64_t slot,
-                         int packets, bool last, vector *lowest) {
+                         int packets, vector *lowest) {
     const int vectors = packets * HALVES;
+    vector padding[HALVES];
+    for (int half = 0; half < HALVES; half++)
+        padding[half] = slot + packets * PACKET_LANES == t->slots ? t->padding[half] : splat(0);
     vector running[MOST_PACKETS * HALVES];
 #pragma GCC unroll 8
     for (int v = 0; v < vectors; v++)
@@ -87,12 +90,12 @@ LK_INLINE void sum_batch(const tile_sums *t, bool filling, int first, int pixels
         sum_lead(t, filling, slot, packets, running);
 
     lane *costs = t->costs + first * t->slots + slot;
-    for (int64_t x = first; x < first + pixels; x++, costs += t->slots, lowest++) {
+    for (int64_t x = first; x < first + pixels; x++, costs += t->slots) {
         const sample *dropped = remembered(t, x - 1, slot);
         sample *added = remembered(t, x + t->window - 1, slot);
         packet change[MOST_PACKETS];
         column_change(t, filling, x + t->window - 1, slot, packets, change);
-        vector least = slot && !filling ? *lowest : splat(NO_COST);
+        vector least = slot && !filling ? lowest[x - first] : splat(NO_COST);
 #pragma GCC unroll 8
         for (int i = 0; i < packets; i++) {
             const packet net = change[i] - load_packet(dropped + i * PACKET_LANES);
@@ -102,18 +105,35 @@ LK_INLINE void sum_batch(const tile_sums *t, bool filling, int first, int pixels
                 const int v = i * HALVES + half;
                 running[v] += widen(net, half);
                 vector cost = load(costs + v * LANES) + running[v];
-                if (last && i == packets - 1)
-                    cost = pad(cost, t->padding[half]);
+                if (i == packets - 1)
+                    cost = pad(cost, padding[half]);
                 store(costs + v * LANES, cost);
                 least = VECTOR(min)(least, cost);
             }
         }
         if (!filling)
-            *lowest = least;
+            lowest[x - first] = least;
     }
 #pragma GCC unroll 8
     for (int v = 0; v < vectors; v++)
         store(t->running + slot + v * LANES, running[v]);
+}
+
+/* Updates a batch's costs, in as many passes as the registers need. Each count of packets gets its
+ * own copy of the loop, so that its sums do stay in them. `lowest` is not used while filling. */
+static __attribute__((noinline)) void sum(const tile_sums *sums, int first, int pixels,
+                                          vector *lowest) {
+    const tile_sums t = *sums; /* stores through `sample` could alias the original */
+    for (int64_t slot = 0; slot < t.slots; slot += MOST_PACKETS * PACKET_LANES) {
+        const int64_t count = lk_min((t.slots - slot) / PACKET_LANES, MOST_PACKETS);
+#pragma GCC unroll 8
+        for (int packets = 1; packets <= MOST_PACKETS; packets++) {
+            if (packets == count && t.filling)
+                sum_batch(&t, true, first, pixels, slot, packets, lowest);
+            else if (packets == count)
+                sum_batch(&t, false, first, pixels, slot, packets, lowest);
+        }
+    }
 }
 
 #endif

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 extern const char lk_stereo_basic_text[], lk_stereo_filter_text[], lk_stereo_match_text[];
 
@@ -37,11 +36,6 @@ typedef struct job {
     int longest_strip;
 } job;
 
-static int knob(const char *name, int value) {
-    const char *e = getenv(name);
-    return e && atoi(e) ? atoi(e) : value;
-}
-
 /* An odd number of 16-byte vectors, so that neighbouring pixels are read from different banks. */
 static int pixel_words(const job *j, const lk_stereo_shape *shape) {
     return shape->part_slots / j->costs_a_word | 4;
@@ -61,12 +55,9 @@ static double whole_lanes(const job *j, int items) {
     return (double)lk_round_up(items, j->limits->lanes);
 }
 
-/* Fills in the rest of a shape from its chunks, parts, strip and strips, and says if it fits. */
+/* Fills in the rest of a shape from its first five fields, and says if it fits. */
 static bool complete(const job *j, lk_stereo_shape *shape) {
     const stereo_settings *settings = j->settings;
-    const int64_t slots =
-        lk_divide_up(settings->disparities, (int64_t)shape->chunks * shape->parts);
-    shape->part_slots = (int)lk_round_up(slots, STEREO_BLOCK);
     shape->items = shape->strips * shape->parts * shape->part_slots / STEREO_QUAD;
     shape->tiles = (int)lk_divide_up(settings->width, (int64_t)shape->strips * shape->strip);
 
@@ -95,34 +86,40 @@ static double estimate(const job *j, const lk_stereo_shape *shape) {
     const double rows = (double)lk_divide_up(j->settings->height, shape->bands);
     const double groups =
         (double)lk_divide_up((int64_t)shape->tiles * shape->bands, j->limits->units);
-    const double barriers = 1 + items / 4000;
+    const double barriers = 1 + items / 1500;
     return (0.7 * window * sums + rows * (sums + scans * scan)) * barriers *
            fmax(groups * items, 0.75 * ITEMS_A_UNIT);
 }
 
 static void try_strips(const job *j, lk_stereo_shape shape, lk_stereo_shape *best) {
     for (shape.strips = 1; complete(j, &shape); shape.strips++)
-        if (knob("SX", shape.strip) == shape.strip && knob("SS", shape.strips) == shape.strips &&
-            knob("PA", shape.parts) == shape.parts)
-            if (!best->items || estimate(j, &shape) < estimate(j, best))
-                *best = shape;
+        if (!best->items || estimate(j, &shape) < estimate(j, best))
+            *best = shape;
 }
 
+/* With as many quads in a part as pixels in a strip, each work-item has one part to scan. Longer
+ * parts, and parts padded further than they need be, can come closer to that. */
+static void try_parts(const job *j, int chunks, int strip, lk_stereo_shape *best) {
+    const int64_t slots = lk_divide_up(j->settings->disparities, chunks);
+    const int most = (int)lk_divide_up(slots, (int64_t)STEREO_QUAD * j->longest_strip);
+    for (int parts = max(most - 1, 1); parts <= most; parts++)
+        for (int step = STEREO_BLOCK; step <= 4 * STEREO_BLOCK; step *= 2) {
+            const int part_slots = (int)lk_round_up(lk_divide_up(slots, parts), step);
+            try_strips(
+                j,
+                (lk_stereo_shape){
+                    .chunks = chunks, .parts = parts, .part_slots = part_slots, .strip = strip},
+                best);
+        }
+}
+
+/* Chunks cost memory for each pixel, so there are as few as let the longest strip fit. */
 static bool choose(const job *j, lk_stereo_shape *best) {
     *best = (lk_stereo_shape){0};
-    for (int chunks = 1; !best->items && chunks <= j->settings->disparities; chunks++) {
-        /* With as many quads in a part as pixels in a strip, each work-item has one part to scan.
-         */
-        const int64_t slots = lk_divide_up(j->settings->disparities, chunks);
-        const int parts = (int)lk_divide_up(slots, (int64_t)STEREO_QUAD * j->longest_strip);
-        /* Chunks cost memory for each pixel, so a shorter strip that needs none comes first. */
-        const int shortest = chunks == 1 ? SHORTEST_STRIP : j->longest_strip;
-        for (int strip = j->longest_strip; strip >= shortest; strip /= 2)
-            for (int fewer = 0; fewer < min(parts, 2); fewer++)
-                try_strips(
-                    j, (lk_stereo_shape){.chunks = chunks, .parts = parts - fewer, .strip = strip},
-                    best);
-    }
+    for (int chunks = 1; !best->items && chunks <= j->settings->disparities; chunks++)
+        try_parts(j, chunks, j->longest_strip, best);
+    for (int strip = j->longest_strip / 2; best->items && strip >= SHORTEST_STRIP; strip /= 2)
+        try_parts(j, best->chunks, strip, best);
     return best->items != 0;
 }
 
@@ -148,8 +145,5 @@ bool lk_stereo_shape_choose(const lk_stereo_setup *setup, const lk_gpu_limits *l
                    shape->parts, shape->part_slots, shape->strip, shape->strips,
                    shape->groups_a_unit, pixel_words(&j, shape), strip_skew(&j, shape),
                    table_words(&j, shape));
-    if (getenv("SHOW"))
-        fprintf(stderr, "[%dx%d p%d c%d] ", shape->strip, shape->strips, shape->parts,
-                shape->chunks);
     return true;
 }
