@@ -79,6 +79,9 @@ const lk_case lk_stereo_checks[] = {
     CASE("512-disparities-noise", U8, 601, 5, NOISE, 5, 512, KEEP),
     CASE("1100-disparities", U8, 1201, 7, TERRACES, 3, 1100, .speckle = LK_OFF),
     CASE("1100-disparities-noise", U8, 700, 4, NOISE, 3, 1100, KEEP, .min_disparity = -500),
+    CASE("1100-disparities-rivals", U8, 1201, 7, NOISE, 3, 1100, LEAN, .uniqueness = 20),
+    CASE("most-disparities", U16, 150, 3, NOISE, 3, LK_STEREO_MAX_DISPARITIES, RAW,
+         .min_disparity = -9000, .subpixel = LK_ON, .uniqueness = 10, .left_right = 1),
 
     /* Windows on both sides of the one whose sum outgrows 16 bits, and the largest. */
     CASE("window-15-opposite", U8, 61, 47, OPPOSITE, 15, 17, RAW, .subpixel = LK_ON),

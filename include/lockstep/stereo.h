@@ -32,7 +32,7 @@ typedef struct lk_stereo_options {
     lk_stereo_method method;
     int disparities;   /* how many; default: a quarter of the width, rounded up to 16 */
     int min_disparity; /* the first; may be negative */
-    int window;        /* odd */
+    int window;        /* odd; default: 7 to 15, larger for a larger image */
     /* The textbook method: pixels outside an image are 0, the lowest cost wins, ties go to the
      * smaller disparity. It turns off every step below that is left at 0. */
     bool raw;

@@ -18,7 +18,7 @@ static lk_work estimate_work(const lk_stereo_setup *setup) {
     const int64_t pixels = (int64_t)settings->width * settings->height;
     const double cells =
         (double)pixels * settings->disparities * (setup->size == LK_STEREO_WIDE ? 2 : 1);
-    return (lk_work){.core_seconds = 0.09e-9 * cells + 6e-9 * (double)pixels,
+    return (lk_work){.core_seconds = 0.08e-9 * cells + 9e-9 * (double)pixels,
                      .gpu_seconds = 0.5e-12 * cells + 40e-12 * (double)pixels + 30e-6,
                      .bytes = pixels * (2 * settings->pixel_bytes + (int)sizeof(float))};
 }

@@ -5,12 +5,17 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 
 enum {
-    DEFAULT_WINDOW = 7,
+    /* A finer image has less texture a pixel, so the default window is a hundredth of its mean
+     * side, within limits. */
+    SIDE_A_WINDOW = 100,
+    LEAST_DEFAULT_WINDOW = 7,
+    MOST_DEFAULT_WINDOW = 15,
     DEFAULT_PREFILTER = 3,
     DEFAULT_TEXTURE = 10,
-    DEFAULT_UNIQUENESS = 3,
+    DEFAULT_UNIQUENESS = 5,
     DEFAULT_LEFT_RIGHT = 1,
     DEFAULT_SPECKLE = 80,
     DEFAULT_SPECKLE_RANGE = 1
@@ -50,7 +55,10 @@ static lk_status settle_step(const char *name, int *value, bool raw, int preset,
     return *value == LK_OFF ? LK_OK : settle_number(name, value, preset, 1, high);
 }
 
-static lk_status settle_options(lk_stereo_options *o, int64_t width) {
+static lk_status settle_options(lk_stereo_options *o, int64_t height, int64_t width) {
+    const int64_t side = (int64_t)sqrt((double)(height * width));
+    const int window =
+        (int)lk_clamp(side / SIDE_A_WINDOW | 1, LEAST_DEFAULT_WINDOW, MOST_DEFAULT_WINDOW);
     const int quarter =
         (int)lk_min(lk_round_up(lk_divide_up(width, 4), 16), LK_STEREO_MAX_DISPARITIES);
     if (o->method != LK_STEREO_SAD)
@@ -58,8 +66,7 @@ static lk_status settle_options(lk_stereo_options *o, int64_t width) {
     LK_TRY(settle_number("disparities", &o->disparities, quarter, 1, LK_STEREO_MAX_DISPARITIES));
     LK_TRY(settle_number("min_disparity", &o->min_disparity, 0, -LK_STEREO_MAX_SHIFT,
                          LK_STEREO_MAX_SHIFT));
-    LK_TRY(settle_number("window", &o->window, DEFAULT_WINDOW, LK_STEREO_MIN_WINDOW,
-                         LK_STEREO_MAX_WINDOW));
+    LK_TRY(settle_number("window", &o->window, window, LK_STEREO_MIN_WINDOW, LK_STEREO_MAX_WINDOW));
     if (o->window % 2 == 0)
         return LK_FAIL(LK_ERROR_ARGUMENT, "window is %d but must be odd", o->window);
     LK_TRY(settle_step("prefilter", &o->prefilter, o->raw, DEFAULT_PREFILTER,
@@ -81,7 +88,7 @@ lk_status lk_stereo_setup_create(const lk_array *like, const lk_stereo_options *
                                  lk_stereo_setup *setup) {
     LK_TRY(check_images(like));
     lk_stereo_options o = options ? *options : (lk_stereo_options){0};
-    LK_TRY(settle_options(&o, like->shape[1]));
+    LK_TRY(settle_options(&o, like->shape[0], like->shape[1]));
 
     const int pixel_bytes = (int)lk_type_size(like->type);
     const int64_t area = (int64_t)o.window * o.window;

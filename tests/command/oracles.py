@@ -1,20 +1,81 @@
 """The manual's definitions in NumPy, sharing nothing with the C code."""
 
+import math
+from fractions import Fraction
+
+import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 
-def raw_sad(left, right, window, first, count):
-    """The lowest sum of |L(x+i, y+j) - R(x+i-d, y+j)|; outside is 0; ties go to the smaller d."""
+def window_sums(values, window):
+    columns = sliding_window_view(values, window, axis=0).sum(axis=-1)
+    return sliding_window_view(columns, window, axis=1).sum(axis=-1)
+
+
+def cost_volume(left, right, window, first, count, outside=0):
+    """The sums of |L(x+i, y+j) - R(x+i-d, y+j)|, indexed [d - first, y, x]."""
     half, margin = window // 2, abs(first) + count
-    left = np.pad(left.astype(np.int64), half)
-    right = np.pad(right.astype(np.int64), ((half, half), (half + margin, half + margin)))
-    costs = []
-    for d in range(first, first + count):
-        differences = np.abs(left - right[:, margin - d : margin - d + left.shape[1]])
-        columns = sliding_window_view(differences, window, axis=0).sum(axis=-1)
-        costs.append(sliding_window_view(columns, window, axis=1).sum(axis=-1))
-    return (first + np.argmin(costs, axis=0)).astype(np.float32)
+    left = np.pad(left.astype(np.int64), half, constant_values=outside)
+    right = np.pad(right.astype(np.int64), ((half,), (half + margin,)), constant_values=outside)
+    shifted = (right[:, margin - d :][:, : left.shape[1]] for d in range(first, first + count))
+    return np.array([window_sums(np.abs(left - each), window) for each in shifted])
+
+
+def raw_sad(left, right, window, first, count):
+    """Outside is 0, the lowest cost wins, and ties go to the smaller d."""
+    costs = cost_volume(left, right, window, first, count)
+    return (first + costs.argmin(axis=0)).astype(np.float32)
+
+
+def prefilter(image, clip):
+    around = sliding_window_view(np.pad(image.astype(np.int64), 2, mode="edge"), (5, 5))
+    pairs = (((2, 3), (2, 1)), ((2, 4), (2, 0)), ((2, 2), (0, 2)), ((2, 2), (4, 2)))
+    return sum(np.clip(around[(..., *a)] - around[(..., *b)], -clip, clip) for a, b in pairs)
+
+
+def subpixel(costs):
+    """The offset of the tip of the V through the lowest cost and its neighbours, in sixteenths."""
+    best = int(costs.argmin())
+    if best in (0, len(costs) - 1):
+        return 0
+    before, cost, after = map(int, costs[best - 1 : best + 2])
+    offset = Fraction(16 * (before - after), 2 * (max(before, after) - cost))
+    return math.copysign(math.floor(abs(offset) + Fraction(1, 2)), offset)
+
+
+def check_left_right(row, costs, tolerance):
+    landings = {x: math.floor(d + 0.5) for x, d in enumerate(row) if not np.isnan(d)}
+    for x, d in landings.items():
+        _, winner = min((costs[u], e) for u, e in landings.items() if u - e == x - d)
+        if not 0 <= x - d < len(row) or abs(winner - d) > tolerance:
+            row[x] = np.nan
+
+
+def sad(left, right, options):
+    """Every step, for `options` as --json reports them. Costs must fit in 18 bits."""
+    window, first = options["window"], options["min_disparity"]
+    if options["prefilter"]:
+        left, right = (prefilter(image, options["prefilter"]) for image in (left, right))
+    costs = cost_volume(left, right, window, first, options["disparities"])
+    best, lowest = costs.argmin(axis=0), costs.min(axis=0)
+    found = (first + best).astype(np.float32)
+    if options["subpixel"]:
+        found += np.apply_along_axis(lambda each: subpixel(each) / 16.0, 0, costs)
+    texture = cost_volume(left, left, window, -1, 1)[0]
+    found[100 * texture < options["texture"] * window**2] = np.nan
+    if options["uniqueness"]:
+        far = np.abs(np.arange(len(costs))[:, None, None] - best) > 1
+        found[(far & (100 * costs <= (100 + options["uniqueness"]) * lowest)).any(axis=0)] = np.nan
+    if options["left_right"]:
+        for row, row_costs in zip(found, lowest, strict=True):
+            check_left_right(row, row_costs, options["left_right"])
+    if options["speckle"]:
+        hole = -30000
+        sixteenths = np.where(np.isnan(found), hole, 16 * found).astype(np.int16)
+        cv2.filterSpeckles(sixteenths, hole, options["speckle"], 16 * options["speckle_range"])
+        found[sixteenths == hole] = np.nan
+    return fill(found) if options["fill"] else found
 
 
 def fill(disparity):

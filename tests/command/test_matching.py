@@ -33,6 +33,36 @@ def test_raw_is_the_textbook_method(device, shape, dtype, levels, window, first,
     assert_array_equal(found, oracles.raw_sad(left, right, window, first, count))
 
 
+@pytest.mark.parametrize("device", ["reference", "cpu"])
+@pytest.mark.parametrize(
+    ("dtype", "options"),
+    [
+        (np.uint8, ""),
+        (np.uint16, "--fill"),
+        (np.uint8, "--prefilter 15 --window 3 --min-disparity -5 --left-right 2 --speckle 7"),
+        (np.uint8, "--prefilter off --texture 900 --uniqueness 40 --speckle-range 3"),
+        (np.uint8, "--texture 250 --uniqueness off --subpixel off --speckle off"),
+    ],
+)
+def test_every_step_is_as_the_manual_defines_it(pair, device, dtype, options):
+    fade = np.linspace(0, 1, pair[0].shape[0])[:, None] ** 2  # the top has little texture
+    left, right = (
+        (fade * (0.8 * image + 0.2 * noise(image.shape, seed))).astype(dtype)
+        for seed, image in enumerate(pair[:2])
+    )
+    found, report = stereo(left, right, "--disparities", 21, "--device", device, *options.split())
+    assert_array_equal(found, oracles.sad(left, right, report["options"]))
+    assert 20 < report["density"] < 99
+
+
+@pytest.mark.parametrize(
+    ("shape", "window"), [((1, 1), 7), ((497, 741), 7), ((720, 1280), 9), ((1200, 3000), 15)]
+)
+def test_the_default_window_follows_the_size(shape, window):
+    report = stereo(*np.zeros((2, *shape), np.uint8), "--disparities", 1)[1]
+    assert report["options"]["window"] == window
+
+
 def test_defaults_find_the_scene(pair):
     found, report = stereo(*PAIR, "--method", "sad", "--truth", save("truth.npy", pair[2]))
     assert np.abs(found[WALL] - FAR).max() < 0.5

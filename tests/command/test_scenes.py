@@ -8,10 +8,11 @@ from PIL import Image
 from support import SCENES, available_devices, scene, stereo
 
 
-def match(name, *options):
+def match(name, *options, own_range=True):
     s = scene(name)
     scored = ("--truth", s.truth, "--truth-scale", s.scale)
-    return stereo(s.left, s.right, "--disparities", s.disparities, *scored, *options)
+    range_ = ("--disparities", s.disparities) if own_range else ()
+    return stereo(s.left, s.right, *range_, *scored, *options)
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -37,9 +38,13 @@ def test_scores(name):
     assert {key: report[key] for key in expected} == pytest.approx(expected)
 
 
-def test_accuracy_of_the_defaults():
-    assert np.mean([match(name)[1]["density"] for name in SCENES]) >= 73
-    assert np.mean([match(name, "--fill")[1]["bad2"] for name in SCENES]) <= 10
+@pytest.mark.parametrize("own_range", [True, False])
+def test_accuracy_of_the_defaults(own_range):
+    def mean(figure, *options):
+        return np.mean([match(name, *options, own_range=own_range)[1][figure] for name in SCENES])
+
+    assert mean("density") >= 73
+    assert mean("bad2", "--fill") <= 10
 
 
 def test_a_real_calibration():

@@ -34,7 +34,7 @@ def test_the_example_works(command):
 
 def test_help_shows_the_defaults_that_a_run_uses():
     shown = dict(re.findall(r"--([a-z-]+) .*\(default (\w+)\)", lockstep("stereo", "-h").stdout))
-    assert set(shown) == {*STEPS, "window", "min-disparity", "speckle-range"}
+    assert set(shown) == {*STEPS, "min-disparity", "speckle-range"}
     _, report = stereo("left.png", "right.png")
     for name, value in shown.items():
         used = report["options"][name.replace("-", "_")]

@@ -5,45 +5,29 @@
 
 #include "stereo/cpu/lanes.h"
 
-/* Pixels [from, to) of row y, whose left and right neighbours are all in the image. */
-LK_INLINE void prepare_pixels(const stereo_settings *settings, stereo_image image, int bytes, int y,
-                              int from, int to, sample *restrict samples) {
-    const int clip = settings->prefilter;
-    const int step = STEREO_RANK_STEP;
-    const int north = max(y - step, 0);
-    const int south = min(y + step, settings->height - 1);
-    for (int x = from; x < to && !clip; x++)
-        samples[x - from] = (sample)stereo_pixel(image, bytes, x, y);
-    for (int x = from; x < to && clip; x++)
-        samples[x - from] = (sample)stereo_rank(
-            clip, stereo_pixel(image, bytes, x, y), stereo_pixel(image, bytes, x - step, y),
-            stereo_pixel(image, bytes, x + step, y), stereo_pixel(image, bytes, x, north),
-            stereo_pixel(image, bytes, x, south));
-}
-
 LK_INLINE lk_u8 load_bytes(const uchar *from) {
     return *(const lk_u8_unaligned *)from;
 }
 
-/* The same for at least a vector of 8-bit pixels, without leaving bytes: clipping a difference is
- * clamping the neighbour, and the total is right although its terms wrap. */
-static void rank_bytes(const stereo_settings *settings, stereo_image image, int y, int from, int to,
-                       sample *samples) {
-    const int step = STEREO_RANK_STEP;
-    const uchar *row = image.pixels + y * image.stride;
-    const uchar *neighbours[] = {row - step, row + step,
-                                 image.pixels + max(y - step, 0) * image.stride,
-                                 image.pixels + min(y + step, settings->height - 1) * image.stride};
+/* stereo_vote() without leaving bytes: clipping a - b is clamping b to within `clip` of a. */
+LK_INLINE lk_u8 vote_bytes(lk_u8 clip, lk_u8 a, lk_u8 b) {
     const lk_u8 zero = {0};
-    const lk_u8 clip = zero + (uchar)settings->prefilter;
-    for (int64_t next = from; next < to; next += LK_VECTOR_BYTES) {
-        const int64_t x = min(next, to - LK_VECTOR_BYTES);
-        const lk_u8 centre = load_bytes(row + x);
-        const lk_u8 low = centre - lk_u8_clamp(centre, zero, clip);
-        const lk_u8 high = centre + lk_u8_clamp(~centre, zero, clip);
-        lk_u8 rank = (centre + clip) * 4;
-        for (int i = 0; i < LK_COUNT(neighbours); i++)
-            rank -= lk_u8_clamp(load_bytes(neighbours[i] + x), low, high);
+    return a + clip -
+           lk_u8_clamp(b, a - lk_u8_clamp(a, zero, clip), a + lk_u8_clamp(~a, zero, clip));
+}
+
+/* The prefilter for a vector or more of 8-bit pixels. The last vector overlaps the one before. */
+static void rank_bytes(int prefilter, stereo_image image, int y, int from, int to,
+                       sample *samples) {
+    const int far = STEREO_RANK_REACH;
+    const lk_u8 clip = (lk_u8){0} + (uchar)prefilter;
+    for (int next = from; next < to; next += LK_VECTOR_BYTES) {
+        const int x = min(next, to - LK_VECTOR_BYTES);
+        const uchar *at = image.pixels + y * image.stride + x;
+        const lk_u8 rank = vote_bytes(clip, load_bytes(at + 1), load_bytes(at - 1)) +
+                           vote_bytes(clip, load_bytes(at + far), load_bytes(at - far)) +
+                           vote_bytes(clip, load_bytes(at), load_bytes(at - far * image.stride)) +
+                           vote_bytes(clip, load_bytes(at), load_bytes(at + far * image.stride));
         uchar ranks[LK_VECTOR_BYTES];
         memcpy(ranks, &rank, sizeof ranks);
         for (int i = 0; i < LK_VECTOR_BYTES; i++)
@@ -51,14 +35,27 @@ static void rank_bytes(const stereo_settings *settings, stereo_image image, int 
     }
 }
 
+/* `pixel_bytes` and `prefiltered` are constants at each call, which leaves the loop no branch. */
+LK_INLINE void filter_pixels(stereo_settings settings, int pixel_bytes, bool prefiltered,
+                             stereo_image image, int y, int from, int to,
+                             sample *restrict samples) {
+    settings.pixel_bytes = pixel_bytes;
+    settings.prefilter = prefiltered ? max(settings.prefilter, 1) : 0;
+    for (int x = from; x < to; x++)
+        samples[x - from] = (sample)stereo_filtered(&settings, image, x, y, true);
+}
+
+/* Pixels [from, to) of row y, whose neighbours are all in the image. */
 LK_INLINE void prepare_inside(const stereo_settings *settings, stereo_image image, int y, int from,
                               int to, sample *samples) {
-    if (settings->pixel_bytes == 1 && settings->prefilter && to - from >= LK_VECTOR_BYTES)
-        rank_bytes(settings, image, y, from, to, samples);
+    if (settings->pixel_bytes == 1 && settings->prefilter)
+        rank_bytes(settings->prefilter, image, y, from, to, samples);
     else if (settings->pixel_bytes == 1)
-        prepare_pixels(settings, image, 1, y, from, to, samples);
+        filter_pixels(*settings, 1, false, image, y, from, to, samples);
+    else if (settings->prefilter)
+        filter_pixels(*settings, 2, true, image, y, from, to, samples);
     else
-        prepare_pixels(settings, image, 2, y, from, to, samples);
+        filter_pixels(*settings, 2, false, image, y, from, to, samples);
 }
 
 /* One row of a plane: `count` samples, from pixel (origin, y) on. */
@@ -67,8 +64,11 @@ static void prepare_row(const stereo_settings *settings, stereo_image image, int
     const bool in_image = y >= 0 && y < settings->height;
     const int start = (int)lk_clamp(0, origin, origin + count);
     const int end = in_image ? (int)lk_clamp(settings->width, start, origin + count) : start;
-    const int from = (int)lk_clamp(STEREO_RANK_STEP, start, end);
-    const int to = (int)lk_clamp(settings->width - STEREO_RANK_STEP, from, end);
+    const int from = (int)lk_clamp(STEREO_RANK_REACH, start, end);
+    int to = (int)lk_clamp(settings->width - STEREO_RANK_REACH, from, end);
+    if (y < STEREO_RANK_REACH || y >= settings->height - STEREO_RANK_REACH ||
+        to - from < LK_VECTOR_BYTES)
+        to = from;
 
     const sample outside = (sample)stereo_sample(settings, image, -1, -1);
     for (int x = origin; x < start; x++)

@@ -9,7 +9,7 @@
 #define STEREO_NONE 0xFFFFFFFFU /* the cost of no candidate; no claim; no region */
 
 enum {
-    STEREO_RANK_STEP = 2, /* nearer neighbours carry more noise, farther ones blur edges */
+    STEREO_RANK_REACH = 2, /* of the prefilter: less picks up more noise, and more blurs edges */
     STEREO_SUBPIXELS = 16,
     STEREO_INDEX_BITS = 14 /* of a claim; enough for LK_STEREO_MAX_DISPARITIES */
 };
@@ -31,31 +31,49 @@ LK_INLINE int stereo_pixel(stereo_image image, int pixel_bytes, int x, int y) {
     return pixel_bytes == 1 ? row[x] : ((const LK_GLOBAL ushort *)row)[x];
 }
 
-LK_INLINE int stereo_vote(int clip, int centre, int neighbour) {
-    const int raised = max(centre + clip - neighbour, 0);
+/* a - b, clipped each way and then raised to be positive. */
+LK_INLINE int stereo_vote(int clip, int a, int b) {
+    const int raised = max(a + clip - b, 0);
     return min(raised, 2 * clip);
 }
 
-/* The prefilter is a soft rank, from 0 to 8 * clip. Differences cancel an offset in brightness, and
- * clipping them leaves little but their signs, which also survive gain, gamma and bit depth. */
-LK_INLINE int stereo_rank(int clip, int centre, int west, int east, int north, int south) {
-    return stereo_vote(clip, centre, west) + stereo_vote(clip, centre, east) +
-           stereo_vote(clip, centre, north) + stereo_vote(clip, centre, south);
+/* The pixel (dx, dy) from (x, y), or the nearest one in the image unless the caller knows that it
+ * is `inside`. */
+LK_INLINE int stereo_neighbour(const stereo_settings *settings, stereo_image image, int x, int y,
+                               int dx, int dy, bool inside) {
+    if (inside)
+        return stereo_pixel(image, settings->pixel_bytes, x + dx, y + dy);
+    return stereo_pixel(image, settings->pixel_bytes,
+                        dx < 0 ? max(x + dx, 0) : min(x + dx, settings->width - 1),
+                        dy < 0 ? max(y + dy, 0) : min(y + dy, settings->height - 1));
 }
 
-/* The value that is matched at (x, y). Outside the image it is 0, or the rank of a flat patch. */
+/* The value that is matched for a pixel of the image.
+ *
+ * The prefilter is a soft rank, from 0 to 8 * clip: two slopes along the row, which fix a match,
+ * and the contrast with the rows above and below, which tells rows apart. Differences cancel an
+ * offset in brightness, and clipping leaves little but their signs, which also survive gain, gamma
+ * and bit depth. */
+LK_INLINE int stereo_filtered(const stereo_settings *settings, stereo_image image, int x, int y,
+                              bool inside) {
+    const int clip = settings->prefilter;
+    const int far = STEREO_RANK_REACH;
+    const int centre = stereo_pixel(image, settings->pixel_bytes, x, y);
+    if (!clip)
+        return centre;
+    return stereo_vote(clip, stereo_neighbour(settings, image, x, y, 1, 0, inside),
+                       stereo_neighbour(settings, image, x, y, -1, 0, inside)) +
+           stereo_vote(clip, stereo_neighbour(settings, image, x, y, far, 0, inside),
+                       stereo_neighbour(settings, image, x, y, -far, 0, inside)) +
+           stereo_vote(clip, centre, stereo_neighbour(settings, image, x, y, 0, -far, inside)) +
+           stereo_vote(clip, centre, stereo_neighbour(settings, image, x, y, 0, far, inside));
+}
+
+/* The same anywhere. Outside the image it is that of a black, flat patch. */
 LK_INLINE int stereo_sample(const stereo_settings *settings, stereo_image image, int x, int y) {
-    const int bytes = settings->pixel_bytes;
     if (x < 0 || x >= settings->width || y < 0 || y >= settings->height)
         return 4 * settings->prefilter;
-    const int centre = stereo_pixel(image, bytes, x, y);
-    if (!settings->prefilter)
-        return centre;
-    const int step = STEREO_RANK_STEP;
-    return stereo_rank(settings->prefilter, centre, stereo_pixel(image, bytes, max(x - step, 0), y),
-                       stereo_pixel(image, bytes, min(x + step, settings->width - 1), y),
-                       stereo_pixel(image, bytes, x, max(y - step, 0)),
-                       stereo_pixel(image, bytes, x, min(y + step, settings->height - 1)));
+    return stereo_filtered(settings, image, x, y, false);
 }
 
 /* The image column that a plane starts with. */

@@ -11,22 +11,13 @@ LK_INLINE void store_samples(LK_GLOBAL STEREO_SAMPLE *to, const uint *samples) {
 /* Away from the edges nothing needs clamping, and neighbouring samples share their loads. */
 LK_INLINE void prepare_inside(const stereo_settings *settings, stereo_image image, int x, int y,
                               LK_GLOBAL STEREO_SAMPLE *to) {
-    const int step = STEREO_RANK_STEP;
-    const int bytes = settings->pixel_bytes;
-    image.pixels += y * image.stride + x * bytes;
+    image.pixels += y * image.stride + x * settings->pixel_bytes;
     uint samples[STEREO_PREPARE_ROWS][STEREO_PREPARE_COLUMNS];
     LK_UNROLL
     for (int j = 0; j < STEREO_PREPARE_ROWS; j++) {
         LK_UNROLL
-        for (int i = 0; i < STEREO_PREPARE_COLUMNS; i++) {
-            const int centre = stereo_pixel(image, bytes, i, j);
-            samples[j][i] = !PREFILTERED ? centre
-                                         : stereo_rank(settings->prefilter, centre,
-                                                       stereo_pixel(image, bytes, i - step, j),
-                                                       stereo_pixel(image, bytes, i + step, j),
-                                                       stereo_pixel(image, bytes, i, j - step),
-                                                       stereo_pixel(image, bytes, i, j + step));
-        }
+        for (int i = 0; i < STEREO_PREPARE_COLUMNS; i++)
+            samples[j][i] = stereo_filtered(settings, image, i, j, true);
     }
     LK_UNROLL
     for (int j = 0; j < STEREO_PREPARE_ROWS; j++)
@@ -48,6 +39,8 @@ LK_INLINE void prepare_edge(const stereo_settings *settings, stereo_image image,
 LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_prepare(STEREO_PARAMETERS) {
     stereo_frame frame = STEREO_FRAME;
     frame.settings.pixel_bytes = PIXEL_BYTES;
+    frame.settings.prefilter =
+        PREFILTERED ? max(given.prefilter, 1) : 0; /* shows that it is not 0 */
     const stereo_settings *settings = &frame.settings;
     const stereo_extent plane = stereo_pass_extent(settings, STEREO_PREPARE);
     const int item = lk_global_x();
@@ -64,9 +57,9 @@ LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_prepare(STEREO_PARAME
         (is_right ? right_plane : left_plane) + stereo_plane_place(&frame, column, row);
     const int x = column + stereo_plane_origin(settings, is_right);
     const int y = row - settings->window / 2;
-    if (min(x, y) >= STEREO_RANK_STEP &&
-        x + STEREO_PREPARE_COLUMNS + STEREO_RANK_STEP <= settings->width &&
-        y + STEREO_PREPARE_ROWS + STEREO_RANK_STEP <= settings->height)
+    if (min(x, y) >= STEREO_RANK_REACH &&
+        x + STEREO_PREPARE_COLUMNS + STEREO_RANK_REACH <= settings->width &&
+        y + STEREO_PREPARE_ROWS + STEREO_RANK_REACH <= settings->height)
         prepare_inside(settings, image, x, y, to);
     else
         prepare_edge(settings, image, x, y, min((int)STEREO_PREPARE_ROWS, plane.rows - row), to);

@@ -16,7 +16,7 @@ lk_gpu_source lk_stereo_match_source(const lk_stereo_shape *shape) {
 }
 
 enum {
-    MOST_LOCAL_BYTES = 48 << 10, /* more would leave a unit too few groups */
+    MOST_LOCAL_BYTES = 40 << 10, /* more would leave a unit too few groups */
     MOST_ITEMS = 256,            /* as would more of these, with their registers */
     STRIP_WORDS = 64,            /* of costs in a work-item's registers */
     SHORTEST_STRIP = 8,
@@ -80,9 +80,11 @@ static double estimate(const job *j, const lk_stereo_shape *shape) {
         (8.0 * (shape->strip + window) + 5.0 * shape->strip) * (j->costs_a_word == 1 ? 2.5 : 1);
     const double scan = 130 + 2.2 * shape->part_slots / j->costs_a_word;
     const double items = whole_lanes(j, shape->items);
-    const double scanners = whole_lanes(j, shape->strips * shape->strip * shape->parts);
+    const int tasks = shape->strips * shape->strip * shape->parts;
+    const int full_rounds = (tasks - 1) / shape->items;
     /* Work-items with nothing to scan leave only part of their time to other groups. */
-    const double scans = (scanners + items * ceil(scanners / items)) / 2 / items;
+    const double scans =
+        full_rounds + (1 + whole_lanes(j, tasks - full_rounds * shape->items) / items) / 2;
     const double rows = (double)lk_divide_up(j->settings->height, shape->bands);
     const double groups =
         (double)lk_divide_up((int64_t)shape->tiles * shape->bands, j->limits->units);
