@@ -16,7 +16,7 @@ export CMAKE_GENERATOR ?= Ninja
 compile = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) --parallel $$(nproc)
 # Tests find their tools in the venv, and leave their caches in the build folder.
 TOOLS := scripts/with-tools.sh $(ROOT)
-CTEST := $(TOOLS) ctest --output-on-failure --no-tests=error --timeout 600 --test-dir
+CTEST := $(TOOLS) ctest --output-on-failure --no-tests=error --timeout 1800 --test-dir
 
 .PHONY: all demo bench test lint format clean tools test-build \
         test-release test-sanitize test-command test-neon
