@@ -65,8 +65,8 @@ LK_API lk_status lk_device_wait(const lk_device *device, void *stream);
 LK_API lk_status lk_array_create(const lk_device *device, const lk_array *like, lk_array *array);
 LK_API void lk_array_destroy(const lk_device *device, lk_array *array);
 
-/* Copies between arrays of one type and shape, of rank 1 or 2, of which at least one is in host
- * memory. It follows the work on the default stream and has finished when it returns. */
+/* Copies between separate arrays of one type and shape, of rank 1 or 2, of which at least one is in
+ * host memory. It follows the work on the default stream and has finished when it returns. */
 LK_API lk_status lk_array_copy(const lk_device *device, const lk_array *to, const lk_array *from);
 
 #ifdef __cplusplus

@@ -83,7 +83,7 @@ typedef struct lk_stereo_hints {
     bool unrectified; /* the matches lie on other rows */
     int row_offset;   /* if so, how many rows lower in the right image, typically */
     bool range_short; /* a good share of the matches lie outside the range */
-    int lowest;       /* if so, the disparities that they span */
+    int lowest;       /* if so, or if swapped, the disparities that they span */
     int highest;
 } lk_stereo_hints;
 

@@ -110,24 +110,24 @@ lk_status lk_image_check(const lk_array *image, const char *role, lk_type type, 
     return LK_OK;
 }
 
-/* An image's rows in rising order of address. */
+/* An array's rows in rising order of address. */
 typedef struct footprint {
     int64_t start, stride, row_bytes, rows;
 } footprint;
 
-static footprint footprint_of(const lk_array *image) {
-    const int64_t stride = lk_array_stride(image, 0);
-    const int64_t base = image->memory == LK_MEMORY_OPENCL ? 0 : (intptr_t)image->data;
-    return (footprint){base + image->offset + lk_min(0, stride * (image->shape[0] - 1)),
-                       llabs(stride), image->shape[1] * (int64_t)lk_type_size(image->type),
-                       image->shape[0]};
+static footprint footprint_of(const lk_array *array) {
+    const int64_t rows = array->rank == 2 ? array->shape[0] : 1;
+    const int64_t stride = lk_array_stride(array, 0);
+    const int64_t base = array->memory == LK_MEMORY_OPENCL ? 0 : (intptr_t)array->data;
+    return (footprint){base + array->offset + lk_min(0, stride * (rows - 1)), llabs(stride),
+                       array->shape[array->rank - 1] * (int64_t)lk_type_size(array->type), rows};
 }
 
 static int64_t footprint_end(const footprint *f) {
     return f->start + (f->rows - 1) * f->stride + f->row_bytes;
 }
 
-bool lk_images_overlap(const lk_array *a, const lk_array *b) {
+bool lk_arrays_overlap(const lk_array *a, const lk_array *b) {
     if (a->memory != b->memory || (a->memory == LK_MEMORY_OPENCL && a->data != b->data))
         return false;
     footprint f = footprint_of(a);

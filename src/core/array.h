@@ -18,7 +18,7 @@ lk_status lk_image_check(const lk_array *image, const char *role, lk_type type, 
 /* The size of a dense array with this type and shape. */
 int64_t lk_array_bytes(const lk_array *array);
 
-/* Whether two images share an element, as far as their descriptors show. */
-bool lk_images_overlap(const lk_array *a, const lk_array *b);
+/* Whether two arrays of rank 1 or 2 share an element, as far as their descriptors show. */
+bool lk_arrays_overlap(const lk_array *a, const lk_array *b);
 
 #endif

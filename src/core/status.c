@@ -5,18 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    MESSAGE_BYTES = 4096 /* room for the first errors of a compiler's log */
-};
-
-static _Thread_local char message[MESSAGE_BYTES];
+static _Thread_local char message[LK_MESSAGE_BYTES];
 
 const char *lk_error_message(void) {
     return message;
 }
 
 void lk_error_set(const char *format, ...) {
-    char text[MESSAGE_BYTES]; /* an argument may be the old message */
+    char text[LK_MESSAGE_BYTES]; /* an argument may be the old message */
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);

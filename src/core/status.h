@@ -4,6 +4,10 @@
 
 #include "lockstep/core.h"
 
+enum {
+    LK_MESSAGE_BYTES = 4096 /* room for the first errors of a compiler's log */
+};
+
 /* An expression that sets the thread's message and has the value `status`. */
 #define LK_FAIL(status, ...) (lk_error_set(__VA_ARGS__), (status))
 

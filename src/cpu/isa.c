@@ -10,6 +10,13 @@ const char *lk_isa_name(lk_isa isa) {
     return names[isa];
 }
 
+#if defined(__x86_64__)
+static bool has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+}
+#endif
+
 /* Each test covers the flags that cmake/InstructionSets.cmake compiles that set with. */
 bool lk_isa_supported(lk_isa isa) {
     switch (isa) {
@@ -17,11 +24,11 @@ bool lk_isa_supported(lk_isa isa) {
     case LK_ISA_SSE42:
         return __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
     case LK_ISA_AVX2:
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-               __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+        return has_avx2();
     case LK_ISA_AVX512:
-        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+        return has_avx2() && __builtin_cpu_supports("avx512f") &&
+               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+               __builtin_cpu_supports("avx512vl");
 #elif defined(__aarch64__)
     case LK_ISA_NEON:
 #endif

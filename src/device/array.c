@@ -49,6 +49,8 @@ static lk_status check_pair(const lk_array *to, const lk_array *from) {
         return LK_FAIL(LK_ERROR_ARGUMENT, "a copy takes arrays of rank 1 or 2, not %d", to->rank);
     if (to->memory != LK_MEMORY_HOST && from->memory != LK_MEMORY_HOST)
         return LK_FAIL(LK_ERROR_ARGUMENT, "one of a copy's arrays must be in host memory");
+    if (lk_arrays_overlap(to, from))
+        return LK_FAIL(LK_ERROR_ARGUMENT, "the copy's source and destination overlap");
     return LK_OK;
 }
 
@@ -64,6 +66,6 @@ lk_status lk_array_copy(const lk_device *device, const lk_array *to, const lk_ar
     }
     const lk_gpu_rows rows = lk_gpu_rows_of(from);
     for (int64_t row = 0; row < rows.count; row++)
-        memmove(lk_array_row(to, row), lk_array_row(from, row), (size_t)rows.bytes);
+        memcpy(lk_array_row(to, row), lk_array_row(from, row), (size_t)rows.bytes);
     return LK_OK;
 }

@@ -12,17 +12,17 @@ static const double link_bytes_a_second = 20e9; /* through staging, between PCIe
 static const int standard_units = 100;
 
 /* The time on one core, relative to AVX2. */
-static const double isa_slowdowns[LK_ISA_COUNT] = {[LK_ISA_SCALAR] = 16,
-                                                   [LK_ISA_NEON] = 2,
-                                                   [LK_ISA_SSE42] = 2,
-                                                   [LK_ISA_AVX2] = 1,
-                                                   [LK_ISA_AVX512] = 0.75};
+static const double isa_slowdowns[LK_ISA_COUNT] = {
+    [LK_ISA_NEON] = 2, [LK_ISA_SSE42] = 2, [LK_ISA_AVX2] = 1, [LK_ISA_AVX512] = 0.75};
 
 static _Atomic int64_t forgone_nanoseconds;
 
 /* What a started GPU of this many units saves on each run; negative if it is slower. */
 static double saving(const lk_device *device, const lk_work *work, int units) {
-    const double cpu = work->core_seconds * isa_slowdowns[device->isa] / device->threads;
+    const double core = lk_device_is_plain(device)
+                            ? work->plain_seconds
+                            : work->core_seconds * isa_slowdowns[device->isa];
+    const double cpu = core / device->threads;
     const double gpu = work->gpu_seconds * standard_units / units + run_seconds +
                        (double)work->bytes / link_bytes_a_second;
     return cpu - gpu;
@@ -43,6 +43,7 @@ static void choose_fastest(const lk_work *work, lk_device *device) {
         if (repays(device, saved, build_seconds)) {
             device->kind = LK_DEVICE_GPU;
             device->gpu = gpu;
+            atomic_store(&forgone_nanoseconds, 0);
             return;
         }
     }
@@ -60,6 +61,15 @@ lk_status lk_device_choose(const lk_device *device, const lk_array *like, const 
         choose_fastest(work, chosen);
     }
     return LK_OK;
+}
+
+bool lk_device_retreat(const lk_device *device, const lk_array *like, lk_device *chosen) {
+    if (device->kind != LK_DEVICE_AUTO || like->memory != LK_MEMORY_HOST ||
+        chosen->kind != LK_DEVICE_GPU)
+        return false;
+    *chosen = *device;
+    chosen->kind = LK_DEVICE_CPU;
+    return true;
 }
 
 lk_status lk_device_find_gpu(const lk_device *device, const lk_array *array, lk_gpu **gpu) {

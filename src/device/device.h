@@ -24,11 +24,17 @@ struct lk_device {
     double forgone_seconds; /* what a started GPU would save on each run, if "auto" chose the CPU */
 };
 
+/* Whether the host would run a family's definition rather than its CPU body. */
+static inline bool lk_device_is_plain(const lk_device *device) {
+    return device->variant == LK_VARIANT_BASIC || device->isa == LK_ISA_SCALAR;
+}
+
 /* A family's estimate of one run. */
 typedef struct lk_work {
-    double core_seconds; /* on one AVX2 core */
-    double gpu_seconds;  /* kernels alone, on a GPU of 100 multiprocessors */
-    int64_t bytes;       /* of its arrays, in and out */
+    double core_seconds;  /* on one AVX2 core */
+    double plain_seconds; /* of the definition, on one core */
+    double gpu_seconds;   /* kernels alone, on a GPU of 100 multiprocessors */
+    int64_t bytes;        /* of its arrays, in and out */
 } lk_work;
 
 /* The device for a plan on arrays like `like`: `device` itself if it was named, and otherwise the
@@ -40,8 +46,12 @@ lk_status lk_device_choose(const lk_device *device, const lk_array *like, const 
 /* The GPU on which `device` works with an array that is not in host memory, by the same rule. */
 lk_status lk_device_find_gpu(const lk_device *device, const lk_array *array, lk_gpu **gpu);
 
+/* After a plan failed on `chosen`: if that was only "auto"'s preference, as when a GPU is too full,
+ * changes it to the CPU and returns true. */
+bool lk_device_retreat(const lk_device *device, const lk_array *like, lk_device *chosen);
+
 /* Every run of a plan calls this with the plan's device. It adds to the savings that the process
- * has forgone, which later choices weigh against a GPU's start-up. */
+ * has forgone, which the next choice of a GPU spends on starting it and building kernels. */
 void lk_device_count_run(const lk_device *device);
 
 #endif

@@ -12,7 +12,7 @@ lk_status lk_gpu_enter(lk_gpu_queue *queue) {
 
 /* Takes a step whose own failure would only be a consequence of the one in the thread's message. */
 static void clean_up(lk_status (*step)(lk_gpu_queue *), lk_gpu_queue *queue) {
-    char cause[4096];
+    char cause[LK_MESSAGE_BYTES];
     (void)snprintf(cause, sizeof cause, "%s", lk_error_message());
     if (step(queue) != LK_OK)
         lk_error_set("%s", cause);

@@ -78,7 +78,7 @@ struct lk_gpu_backend {
     lk_status (*describe)(lk_gpu *gpu);
     lk_status (*open)(lk_gpu *gpu);
     lk_status (*check_compiler)(const lk_gpu *gpu);
-    /* Writes a line that differs whenever one text would compile to another binary. */
+    /* Writes a line that differs whenever a binary from one text might not run here. */
     void (*name_target)(const lk_gpu *gpu, char *text, size_t capacity);
     lk_status (*locate)(void *buffer, lk_gpu_extent *extent);
 

@@ -21,6 +21,8 @@
     X(int, nvrtcCompileProgram, , (void *program, int count, const char *const *options))      \
     X(int, nvrtcGetProgramLogSize, , (void *program, size_t *bytes))                           \
     X(int, nvrtcGetProgramLog, , (void *program, char *log))                                   \
+    X(int, nvrtcGetNumSupportedArchs, , (int *count))                                          \
+    X(int, nvrtcGetSupportedArchs, , (int *sms))                                               \
     X(int, nvrtcGetCUBINSize, , (void *program, size_t *bytes))                                \
     X(int, nvrtcGetCUBIN, , (void *program, char *cubin))
 // clang-format on
@@ -74,7 +76,7 @@ static lk_status load_from_path(const char *path, int driver_major, compiler *nv
     return LK_OK;
 }
 
-static lk_status load(int sm, int driver_major, compiler *nvrtc) {
+static lk_status find(int sm, int driver_major, compiler *nvrtc) {
     if (*lk_nvrtc_path())
         return load_from_path(lk_nvrtc_path(), driver_major, nvrtc);
     const char *best = NULL;
@@ -90,6 +92,26 @@ static lk_status load(int sm, int driver_major, compiler *nvrtc) {
     return LK_FAIL(LK_ERROR_UNAVAILABLE,
                    "no NVRTC, CUDA's kernel compiler: install %s or set LOCKSTEP_NVRTC to its path",
                    best);
+}
+
+static lk_status load(int sm, int driver_major, compiler *nvrtc) {
+    LK_TRY(find(sm, driver_major, nvrtc));
+    int count = 0;
+    LK_TRY(CALL(nvrtc, nvrtcGetNumSupportedArchs, &count));
+    int *sms = lk_allocate(count * (int64_t)sizeof *sms);
+    if (!sms)
+        return LK_ERROR_MEMORY;
+    const lk_status status = CALL(nvrtc, nvrtcGetSupportedArchs, sms);
+    bool supported = false;
+    for (int i = 0; status == LK_OK && i < count; i++)
+        supported |= sms[i] == sm;
+    free(sms);
+    if (status != LK_OK || supported)
+        return status;
+    return LK_FAIL(LK_ERROR_UNAVAILABLE,
+                   "this NVRTC cannot compile for sm_%d: install one that can, or set "
+                   "LOCKSTEP_NVRTC to its path",
+                   sm);
 }
 
 lk_status lk_nvrtc_check(int sm, int driver_major) {

@@ -19,15 +19,38 @@ static lk_work estimate_work(const lk_stereo_setup *setup) {
     const double cells =
         (double)pixels * settings->disparities * (setup->size == LK_STEREO_WIDE ? 2 : 1);
     return (lk_work){.core_seconds = 0.08e-9 * cells + 9e-9 * (double)pixels,
+                     .plain_seconds = 0.8e-9 * (double)pixels * settings->disparities *
+                                      settings->window * settings->window,
                      .gpu_seconds = 0.5e-12 * cells + 40e-12 * (double)pixels + 30e-6,
                      .bytes = pixels * (2 * settings->pixel_bytes + (int)sizeof(float))};
 }
 
-static const lk_stereo_body *body_for(const lk_device *device) {
-    if (device->kind == LK_DEVICE_GPU)
-        return &lk_stereo_gpu_body;
-    const bool tuned = device->variant == LK_VARIANT_TUNED && device->isa != LK_ISA_SCALAR;
-    return tuned ? &lk_stereo_cpu_body : &lk_stereo_basic_body;
+static void destroy_body(lk_stereo_plan *plan) {
+    if (plan->state)
+        plan->body->destroy(plan->state);
+    plan->state = NULL;
+}
+
+static lk_status create_body(lk_stereo_plan *plan) {
+    if (plan->device.kind == LK_DEVICE_GPU)
+        plan->body = &lk_stereo_gpu_body;
+    else
+        plan->body =
+            lk_device_is_plain(&plan->device) ? &lk_stereo_basic_body : &lk_stereo_cpu_body;
+    const lk_status status = plan->body->create(&plan->setup, &plan->device, &plan->state);
+    if (status != LK_OK)
+        destroy_body(plan);
+    return status;
+}
+
+static lk_status fill_in(lk_stereo_plan *plan, const lk_device *device, const lk_array *like,
+                         const lk_stereo_options *options) {
+    LK_TRY(lk_stereo_setup_create(like, options, &plan->setup));
+    const lk_work work = estimate_work(&plan->setup);
+    LK_TRY(lk_device_choose(device, like, &work, &plan->device));
+    const lk_status status = create_body(plan);
+    return status != LK_OK && lk_device_retreat(device, like, &plan->device) ? create_body(plan)
+                                                                             : status;
 }
 
 lk_status lk_stereo_plan_create(const lk_device *device, const lk_array *like,
@@ -36,27 +59,20 @@ lk_status lk_stereo_plan_create(const lk_device *device, const lk_array *like,
         *plan = NULL;
     if (!device || !plan)
         return LK_FAIL(LK_ERROR_ARGUMENT, "a stereo plan needs a device and a place to go");
-    lk_stereo_plan draft = {0};
-    LK_TRY(lk_stereo_setup_create(like, options, &draft.setup));
-    const lk_work work = estimate_work(&draft.setup);
-    LK_TRY(lk_device_choose(device, like, &work, &draft.device));
-    draft.body = body_for(&draft.device);
-
-    lk_stereo_plan *made = lk_allocate(sizeof *made);
+    lk_stereo_plan *made = lk_allocate_zeroed(sizeof *made);
     if (!made)
         return LK_ERROR_MEMORY;
-    *made = draft;
-    const lk_status status = made->body->create(&made->setup, &made->device, &made->state);
+    const lk_status status = fill_in(made, device, like, options);
     if (status == LK_OK)
         *plan = made;
     else
-        lk_stereo_plan_destroy(made);
+        free(made);
     return status;
 }
 
 void lk_stereo_plan_destroy(lk_stereo_plan *plan) {
-    if (plan && plan->state)
-        plan->body->destroy(plan->state);
+    if (plan)
+        destroy_body(plan);
     free(plan);
 }
 
@@ -83,7 +99,7 @@ static lk_status check_arrays(const lk_stereo_plan *plan, const lk_array *const 
         llabs(lk_array_stride(disparity, 0)) < like->shape[1] * (int64_t)sizeof(float))
         return LK_FAIL(LK_ERROR_ARGUMENT, "the rows of the disparity map overlap each other");
     for (int i = LK_STEREO_LEFT; i <= LK_STEREO_RIGHT; i++)
-        if (lk_images_overlap(disparity, arrays[i]))
+        if (lk_arrays_overlap(disparity, arrays[i]))
             return LK_FAIL(LK_ERROR_ARGUMENT, "the disparity map overlaps %s", roles[i]);
     return LK_OK;
 }

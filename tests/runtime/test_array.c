@@ -66,7 +66,7 @@ static void overlap_agrees_with_painting(void **state) {
             memset(canvas, 0, sizeof canvas);
             paint(&views[a], 1);
             paint(&views[b], 2);
-            assert_int_equal(lk_images_overlap(&views[a], &views[b]),
+            assert_int_equal(lk_arrays_overlap(&views[a], &views[b]),
                              memchr(canvas, 3, sizeof canvas) != NULL);
         }
     }

@@ -2,6 +2,7 @@
 #include "gpu/cache.h"
 #include "gpu/nvrtc.h"
 #include "gpu/program.h"
+#include "lockstep/stereo.h"
 #include "mock_cuda.h"
 #include "shift.h"
 
@@ -104,6 +105,33 @@ static void cache_hit_needs_no_compiler(void **state) {
     free(cubin.data);
 }
 
+static void only_auto_retreats_from_a_gpu_that_fails(void **state) {
+    (void)state;
+    require_nvrtc();
+    const lk_array like = lk_array_image(NULL, LK_U8, 480, 640);
+    lk_device *automatic = NULL;
+    lk_stereo_plan *plan = NULL;
+    lk_device_info info;
+    assert_ok(lk_device_open(&(lk_device_options){.name = "auto", .threads = 1, .runs = 1000000},
+                             &automatic));
+    mock_cuda.fail_in = 2;
+    assert_ok(lk_stereo_plan_create(automatic, &like, NULL, &plan));
+    assert_int_equal(mock_cuda.fail_in, 0);
+    lk_device_describe(lk_stereo_plan_device(plan), &info);
+    assert_string_equal(info.name, "cpu");
+    lk_stereo_plan_destroy(plan);
+    lk_device_close(automatic);
+
+    mock_cuda.fail_in = 2;
+    assert_int_not_equal(lk_stereo_plan_create(gpu, &like, NULL, &plan), LK_OK);
+}
+
+static void a_compiler_that_lacks_the_gpu_is_not_available(void **state) {
+    (void)state;
+    require_nvrtc();
+    assert_fails(lk_nvrtc_check(999, INT_MAX), LK_ERROR_UNAVAILABLE, "sm_999");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(describes_the_device),
@@ -111,6 +139,8 @@ int main(void) {
         cmocka_unit_test(staging_is_small_and_bounded),
         cmocka_unit_test(any_call_may_fail),
         cmocka_unit_test(host_pointer_is_not_taken_for_a_device_pointer),
+        cmocka_unit_test(only_auto_retreats_from_a_gpu_that_fails),
+        cmocka_unit_test(a_compiler_that_lacks_the_gpu_is_not_available),
         cmocka_unit_test(cache_hit_needs_no_compiler), /* last: it spoils LOCKSTEP_NVRTC */
     };
     isolate();

@@ -98,6 +98,7 @@ static void host_arrays_are_created_and_copied(void **state) {
     assert_int_equal(lk_array_stride(&to, 0), 5);
     assert_ok(lk_array_copy(&cpu, &to, &from));
     assert_shifted(&to, &from, 0);
+    assert_fails(lk_array_copy(&cpu, &to, &to), LK_ERROR_ARGUMENT, "overlap");
     lk_array other = to;
     other.shape[0]--;
     assert_fails(lk_array_copy(&cpu, &other, &from), LK_ERROR_ARGUMENT, "differ in shape");
@@ -163,7 +164,20 @@ static void choose_after_forgoing_much(void) {
     assert_int_equal(choice("auto", &frame, 1).kind, LK_DEVICE_CPU);
     for (int run = 0; run < 100; run++)
         lk_device_count_run(&first);
-    assert_is_best(choice("auto", &frame, 1));
+    const lk_device second = choice("auto", &frame, 1);
+    assert_is_best(second);
+    if (second.gpu) /* the savings are spent, so they do not pay for another build */
+        assert_int_equal(choice("auto", &frame, 1).kind, LK_DEVICE_CPU);
+}
+
+static void choose_for_the_definition(void) {
+    const lk_device basic =
+        opened((lk_device_options){.name = "auto", .variant = LK_VARIANT_BASIC});
+    lk_work work = frame;
+    work.plain_seconds = huge.core_seconds;
+    lk_device chosen;
+    assert_ok(lk_device_choose(&basic, &host_like, &work, &chosen));
+    assert_is_best(chosen);
 }
 
 static void work_that_repays_the_start_goes_to_a_gpu(void **state) {
@@ -171,6 +185,7 @@ static void work_that_repays_the_start_goes_to_a_gpu(void **state) {
     in_child(choose_for_huge_work);
     in_child(choose_for_many_runs);
     in_child(choose_after_forgoing_much);
+    in_child(choose_for_the_definition);
 }
 
 static void check_list(void) {

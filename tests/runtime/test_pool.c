@@ -103,7 +103,9 @@ static void callers_may_overlap_and_fork(void **state) {
     atomic_int failures = 0;
     for (int i = 0; i < CALLERS; i++)
         assert_int_equal(pthread_create(&callers[i], NULL, call_often, &failures), 0);
+#ifndef __SANITIZE_ADDRESS__ /* whose allocator may stay locked in the child of a busy process */
     in_child(hold_meetings);
+#endif
     for (int i = 0; i < CALLERS; i++)
         pthread_join(callers[i], NULL);
     assert_int_equal(failures, 0);

@@ -15,7 +15,6 @@ typedef unsigned long long lk_ulong;
 #define LK_UNROLL _Pragma("unroll")
 
 #define lk_item_x() ((int)threadIdx.x)
-#define lk_item_y() ((int)threadIdx.y)
 #define lk_group_x() ((int)blockIdx.x)
 #define lk_group_y() ((int)blockIdx.y)
 #define lk_items_x() ((int)blockDim.x)

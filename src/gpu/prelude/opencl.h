@@ -13,7 +13,6 @@ typedef ulong lk_ulong;
 #define LK_UNROLL _Pragma("unroll")
 
 #define lk_item_x() ((int)get_local_id(0))
-#define lk_item_y() ((int)get_local_id(1))
 #define lk_group_x() ((int)get_group_id(0))
 #define lk_group_y() ((int)get_group_id(1))
 #define lk_items_x() ((int)get_local_size(0))

@@ -51,7 +51,7 @@ LK_INLINE uint lk_bytes_to_halves(uint a, uint b, int index, bool under_128) {
 }
 
 LK_INLINE uint lk_halves_min(uint a, uint b) {
-#if LK_PTX >= 90
+#if LK_PTX >= 90 && __CUDACC_VER_MAJOR__ != 11 /* it came with CUDA 12 */
     uint result;
     asm("min.u16x2 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));
     return result;

@@ -16,8 +16,8 @@ typedef struct picks {
     vector lowest_lanes[BATCH];
     lane lowest[BATCH];
     lane bound[BATCH];
-    int count[BATCH];       /* of slots below the bound */
-    int last[BATCH];        /* the highest of them */
+    lane count[BATCH];      /* of slots below the bound */
+    lane last[BATCH];       /* the highest of them */
     lane near[BATCH][NEAR]; /* the costs from slot last - NEAR_BEFORE on */
 } picks;
 
@@ -42,11 +42,14 @@ LK_INLINE void compare(const lane *costs, int64_t slots, int pixels, picks *p) {
             const uint64_t bits = slots_below(costs + word, slots - word, bound);
             count += __builtin_popcountll(bits);
             /* Which word has the winner is unpredictable, so this must not become a branch. */
-            const int highest = (word + (63 ^ __builtin_clzll(bits | 1))) & -(int)(bits != 0);
+            const int highest = slots <= 64
+                                    ? 63 - __builtin_clzll(bits)
+                                    : (word + 63 - __builtin_clzll(bits | 1)) & -(int)(bits != 0);
             last = max(last, highest);
         }
-        p->count[x] = count;
-        p->last[x] = last;
+        p->count[x] = (lane)count;
+        p->last[x] = (lane)last;
+        memcpy(p->near[x], costs + last - NEAR_BEFORE, sizeof p->near[x]);
     }
 }
 
@@ -64,10 +67,8 @@ static __attribute__((noinline)) void pick(const stereo_settings *settings, cons
     for (int64_t packets = 1; packets <= MOST_PACKETS; packets++)
         if (slots == packets * PACKET_LANES)
             compare(costs, packets * PACKET_LANES, pixels, p);
-    if (slots > MOST_PACKETS * PACKET_LANES)
+    if (slots > PASS_SLOTS)
         compare(costs, slots, pixels, p);
-    for (int x = 0; x < pixels; x++)
-        memcpy(p->near[x], costs + x * slots + p->last[x] - NEAR_BEFORE, sizeof p->near[x]);
 }
 
 /* Turns picks into disparities. It does all BATCH, so that the compiler's vector loop has no tail.

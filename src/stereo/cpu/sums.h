@@ -12,8 +12,9 @@
 #include "stereo/cpu/lanes.h"
 
 enum {
-    BATCH = 64, /* pixels that are summed and then picked, in the first-level cache */
-    MOST_PACKETS = 8 / HALVES,      /* whose running sums fit in registers beside their operands */
+    BATCH = 64,                /* pixels that are decided together */
+    MOST_PACKETS = 8 / HALVES, /* whose running sums fit in registers beside their operands */
+    PASS_SLOTS = MOST_PACKETS * PACKET_LANES,
     RING = LK_STEREO_MAX_WINDOW + 1 /* columns whose changes are remembered */
 };
 
@@ -26,50 +27,58 @@ typedef struct tile_sums {
     const sample *left;
     const sample *right;
     int filling;     /* this many rows from there on enter, and none leaves; 0 for a step down */
-    sample *changes; /* [column % RING][slot] */
+    sample *changes; /* a ring for each pass */
     lane *running;   /* [slot], carried from batch to batch */
     lane *costs;     /* [pixel][slot] */
+
 } tile_sums;
 
-/* How `packets` packets of a column change, from `slot` on. */
-LK_INLINE void column_change(const tile_sums *t, bool filling, int64_t column, int64_t slot,
-                             int packets, packet *change) {
-    const sample *left = t->left + column;
-    const sample *right = t->right + column + slot;
-    const int64_t above = -t->window * t->pitch;
-    const packet entering = splat_packet(*left);
+/* What one pass over a batch needs: `packets` packets of each column, from one slot on. The planes
+ * are indexed by the column, and the ring by the column modulo RING. */
+typedef struct pass {
+    int packets;
+    bool filling;
+    const sample *left_in, *right_in, *left_out, *right_out;
+    sample *ring;
+} pass;
+
+LK_INLINE void column_change(const tile_sums *t, const pass *p, int64_t column, packet *change) {
+    const packet entering = splat_packet(p->left_in[column]);
+    const packet leaving = splat_packet(p->left_out[column]);
 #pragma GCC unroll 8
-    for (int i = 0; i < packets; i++) {
-        change[i] = PACKET(distance)(entering, load_packet(right + i * PACKET_LANES));
-        if (!filling)
-            change[i] -= PACKET(distance)(splat_packet(left[above]),
-                                          load_packet(right + above + i * PACKET_LANES));
+    for (int i = 0; i < p->packets; i++) {
+        const int64_t at = column + i * PACKET_LANES;
+        change[i] = PACKET(distance)(entering, load_packet(p->right_in + at));
+        if (!p->filling)
+            change[i] -= PACKET(distance)(leaving, load_packet(p->right_out + at));
     }
-    for (int64_t row = t->pitch; filling && row < t->filling * t->pitch; row += t->pitch)
+    for (int row = 1; p->filling && row < t->filling; row++) {
+        const int64_t at = column + row * t->pitch;
 #pragma GCC unroll 8
-        for (int i = 0; i < packets; i++)
-            change[i] += PACKET(distance)(splat_packet(left[row]),
-                                          load_packet(right + row + i * PACKET_LANES));
+        for (int i = 0; i < p->packets; i++)
+            change[i] += PACKET(distance)(splat_packet(p->left_in[at]),
+                                          load_packet(p->right_in + at + i * PACKET_LANES));
+    }
 }
 
-LK_INLINE sample *remembered(const tile_sums *t, int64_t column, int64_t slot) {
-    return t->changes + (column & (RING - 1)) * t->slots + slot;
+LK_INLINE sample *remembered(const pass *p, int64_t column) {
+    return p->ring + (column & (RING - 1)) * p->packets * PACKET_LANES;
 }
 
 /* Starts the running sums with the columns that come before the first pixel's last. */
-LK_INLINE void sum_lead(const tile_sums *t, bool filling, int64_t slot, int packets,
-                        vector *running) {
+LK_INLINE void sum_lead(const tile_sums *t, const pass *p, vector *running) {
 #pragma GCC unroll 8
-    for (int i = 0; i < packets; i++)
-        store_packet(remembered(t, -1, slot) + i * PACKET_LANES, splat_packet(0));
+    for (int i = 0; i < p->packets; i++)
+        store_packet(remembered(p, -1) + i * PACKET_LANES, splat_packet(0));
     for (int column = 0; column < t->window - 1; column++) {
         packet change[MOST_PACKETS];
-        column_change(t, filling, column, slot, packets, change);
+        column_change(t, p, column, change);
 #pragma GCC unroll 8
-        for (int v = 0; v < packets * HALVES; v++) {
-            if (v % HALVES == 0)
-                store_packet(remembered(t, column, slot) + v * LANES, change[v / HALVES]);
-            running[v] += widen(change[v / HALVES], v % HALVES);
+        for (int i = 0; i < p->packets; i++) {
+            store_packet(remembered(p, column) + i * PACKET_LANES, change[i]);
+#pragma GCC unroll 2
+            for (int half = 0; half < HALVES; half++)
+                running[i * HALVES + half] += widen(change[i], half);
         }
     }
 }
@@ -78,24 +87,35 @@ LK_INLINE void sum_lead(const tile_sums *t, bool filling, int64_t slot, int pack
  * pixel's `lowest`. */
 LK_INLINE void sum_batch(const tile_sums *t, bool filling, int first, int pixels, int64_t slot,
                          int packets, vector *lowest) {
-    const int vectors = packets * HALVES;
+    const int64_t window = t->window;
+    const int64_t slots = t->slots;
+    const int64_t above = filling ? 0 : window * t->pitch;
+    const pass p = {packets,
+                    filling,
+                    t->left,
+                    t->right + slot,
+                    t->left - above,
+                    t->right + slot - above,
+                    t->changes + slot * RING};
     vector padding[HALVES];
     for (int half = 0; half < HALVES; half++)
-        padding[half] = slot + packets * PACKET_LANES == t->slots ? t->padding[half] : splat(0);
+        padding[half] = slot + packets * PACKET_LANES == slots ? t->padding[half] : splat(0);
     vector running[MOST_PACKETS * HALVES];
 #pragma GCC unroll 8
-    for (int v = 0; v < vectors; v++)
+    for (int v = 0; v < packets * HALVES; v++)
         running[v] = first ? load(t->running + slot + v * LANES) : splat(0);
     if (first == 0)
-        sum_lead(t, filling, slot, packets, running);
+        sum_lead(t, &p, running);
 
-    lane *costs = t->costs + first * t->slots + slot;
-    for (int64_t x = first; x < first + pixels; x++, costs += t->slots) {
-        const sample *dropped = remembered(t, x - 1, slot);
-        sample *added = remembered(t, x + t->window - 1, slot);
+    lane *costs = t->costs + first * slots + slot;
+
+    const int64_t end = first + pixels + window - 1;
+    for (int64_t column = first + window - 1; column < end; column++, costs += slots) {
+        const sample *dropped = remembered(&p, column - window);
+        sample *added = remembered(&p, column);
         packet change[MOST_PACKETS];
-        column_change(t, filling, x + t->window - 1, slot, packets, change);
-        vector least = slot && !filling ? lowest[x - first] : splat(NO_COST);
+        column_change(t, &p, column, change);
+        vector least = slot && !filling ? *lowest : splat(NO_COST);
 #pragma GCC unroll 8
         for (int i = 0; i < packets; i++) {
             const packet net = change[i] - load_packet(dropped + i * PACKET_LANES);
@@ -112,26 +132,25 @@ LK_INLINE void sum_batch(const tile_sums *t, bool filling, int first, int pixels
             }
         }
         if (!filling)
-            lowest[x - first] = least;
+            *lowest++ = least;
     }
 #pragma GCC unroll 8
-    for (int v = 0; v < vectors; v++)
+    for (int v = 0; v < packets * HALVES; v++)
         store(t->running + slot + v * LANES, running[v]);
 }
 
 /* Updates a batch's costs, in as many passes as the registers need. Each count of packets gets its
  * own copy of the loop, so that its sums do stay in them. `lowest` is not used while filling. */
-static __attribute__((noinline)) void sum(const tile_sums *sums, int first, int pixels,
+static __attribute__((noinline)) void sum(const tile_sums *t, int first, int pixels,
                                           vector *lowest) {
-    const tile_sums t = *sums; /* stores through `sample` could alias the original */
-    for (int64_t slot = 0; slot < t.slots; slot += MOST_PACKETS * PACKET_LANES) {
-        const int64_t count = lk_min((t.slots - slot) / PACKET_LANES, MOST_PACKETS);
+    for (int64_t slot = 0; slot < t->slots; slot += PASS_SLOTS) {
+        const int64_t count = lk_min((t->slots - slot) / PACKET_LANES, MOST_PACKETS);
 #pragma GCC unroll 8
         for (int packets = 1; packets <= MOST_PACKETS; packets++) {
-            if (packets == count && t.filling)
-                sum_batch(&t, true, first, pixels, slot, packets, lowest);
+            if (packets == count && t->filling)
+                sum_batch(t, true, first, pixels, slot, packets, lowest);
             else if (packets == count)
-                sum_batch(&t, false, first, pixels, slot, packets, lowest);
+                sum_batch(t, false, first, pixels, slot, packets, lowest);
         }
     }
 }

@@ -6,7 +6,7 @@
 #include "stereo/definition/frame.h"
 #endif
 
-#define STEREO_NONE 0xFFFFFFFFU /* the cost of no candidate; no claim; no region */
+#define STEREO_NONE 0xFFFFFFFFU /* the cost of no candidate; no claim */
 
 enum {
     STEREO_RANK_REACH = 2, /* of the prefilter: less picks up more noise, and more blurs edges */

@@ -78,7 +78,7 @@ LK_KERNEL_SIZED(ITEMS, GROUPS_A_UNIT) stereo_match(STEREO_PARAMETERS) {
     const LK_GLOBAL STEREO_SAMPLE *left_row = left_plane + place;
     const LK_GLOBAL STEREO_SAMPLE *right_row = right_plane + place + (given.reach - last_index);
 
-    quad costs[STRIP] = {{{0}}};
+    cost_quad costs[STRIP] = {{{0}}};
     uint textures[ROUNDS] = {0};
     for (int row = top; row < top + WINDOW;
          row++, left_row += given.pitch, right_row += given.pitch) {

@@ -18,7 +18,7 @@ lk_gpu_source lk_stereo_match_source(const lk_stereo_shape *shape) {
 enum {
     MOST_LOCAL_BYTES = 40 << 10, /* more would leave a unit too few groups */
     MOST_ITEMS = 256,            /* as would more of these, with their registers */
-    STRIP_WORDS = 64,            /* of costs in a work-item's registers */
+    REGISTER_WORDS = 64,         /* of costs in a work-item's registers */
     SHORTEST_STRIP = 8,
     MOST_GROUPS_A_UNIT = 16, /* that every CUDA device allows */
     BANK_WORDS = 32,
@@ -130,7 +130,7 @@ bool lk_stereo_shape_choose(const lk_stereo_setup *setup, const lk_gpu_limits *l
     const stereo_settings *settings = &setup->settings;
     const bool narrow = setup->size != LK_STEREO_WIDE;
     const int costs_a_word = narrow ? 2 : 1;
-    const job j = {settings, limits, costs_a_word, STRIP_WORDS * costs_a_word / STEREO_QUAD};
+    const job j = {settings, limits, costs_a_word, REGISTER_WORDS * costs_a_word / STEREO_QUAD};
     if (limits->group_items < STEREO_ITEMS || !choose(&j, shape))
         return false;
     /* Rounding the parts up may leave the last chunks nothing. */

@@ -15,9 +15,9 @@
 #define OFFSET (SMALL ? 0x40U : 0U)
 
 /* Four candidates' values in rising order of disparity, and so in falling order of right column. */
-typedef struct quad {
+typedef struct cost_quad {
     uint words[QUAD_WORDS];
-} quad;
+} cost_quad;
 
 typedef struct strip_row {
     uint left[(STRIP_WORDS + 3) / 4 * 4];
@@ -53,9 +53,9 @@ LK_INLINE uint distances(const strip_row *row, int word, int shift) {
 }
 
 /* How one column's sums change. The four columns of a word share most of this, once unrolled. */
-LK_INLINE quad column_change(const strip_row *entering, const strip_row *leaving, bool full,
-                             int column) {
-    quad change;
+LK_INLINE cost_quad column_change(const strip_row *entering, const strip_row *leaving, bool full,
+                                  int column) {
+    cost_quad change;
     LK_UNROLL
     for (int pair = 0; pair < 2; pair++) {
         const uint in_low = distances(entering, column / 4, 3 - 2 * pair);
@@ -78,9 +78,9 @@ LK_INLINE uint distance_at(const strip_row *row, int column, int shift) {
     return lk_distance(left, right);
 }
 
-LK_INLINE quad column_change(const strip_row *entering, const strip_row *leaving, bool full,
-                             int column) {
-    quad change;
+LK_INLINE cost_quad column_change(const strip_row *entering, const strip_row *leaving, bool full,
+                                  int column) {
+    cost_quad change;
     LK_UNROLL
     for (int i = 0; i < 4; i++)
         change.words[i] =
@@ -91,7 +91,7 @@ LK_INLINE quad column_change(const strip_row *entering, const strip_row *leaving
 
 /* Adds the planes' row at `left` and `right` to the strip's costs and, if the window is already
  * `full`, takes off the one that is WINDOW rows above. */
-LK_INLINE void step_down(quad *costs, const LK_GLOBAL STEREO_SAMPLE *left,
+LK_INLINE void step_down(cost_quad *costs, const LK_GLOBAL STEREO_SAMPLE *left,
                          const LK_GLOBAL STEREO_SAMPLE *right, int pitch, bool full) {
     strip_row entering;
     strip_row leaving;
@@ -99,8 +99,8 @@ LK_INLINE void step_down(quad *costs, const LK_GLOBAL STEREO_SAMPLE *left,
     if (full)
         load_row(&leaving, left - WINDOW * pitch, right - WINDOW * pitch);
 
-    quad changes[STRIP_COLUMNS];
-    quad window;
+    cost_quad changes[STRIP_COLUMNS];
+    cost_quad window;
     LK_UNROLL
     for (int i = 0; i < QUAD_WORDS; i++)
         window.words[i] = full ? 0U - WINDOW * OFFSET * 0x00010001U : 0;
@@ -117,7 +117,7 @@ LK_INLINE void step_down(quad *costs, const LK_GLOBAL STEREO_SAMPLE *left,
     }
 }
 
-LK_INLINE void store_quad(LK_LOCAL uint *to, quad value) {
+LK_INLINE void store_quad(LK_LOCAL uint *to, cost_quad value) {
 #if NARROW
     *(LK_LOCAL uint2 *)to = lk_uint2(value.words[0], value.words[1]);
 #else
