@@ -12,6 +12,7 @@ typedef struct workspace {
     int64_t bytes;
     int64_t width; /* rounded up to whole batches */
     int tile;
+    int skipped; /* candidates that the current tile leaves out */
     tile_sums sums;
     sample *left;
     sample *right;
@@ -38,11 +39,10 @@ static workspace lay_out(const stereo_settings *settings, int rows, char *scratc
                    .tile =
                        (int)lk_round_up(lk_divide_up(width, lk_divide_up(width, widest)), BATCH),
                    .sums = {.slots = slots, .pitch = pitch, .window = window}};
-    for (int i = 0; i < PACKET_LANES; i++)
-        w.sums.padding[i / LANES][i % LANES] =
-            slots - PACKET_LANES + i < settings->disparities ? 0 : NO_COST;
+
     w.left = take(&w, scratch, (rows + window) * pitch, sizeof(sample));
     w.right = take(&w, scratch, (rows + window) * pitch, sizeof(sample));
+    w.sums.lowest = take(&w, scratch, lk_divide_up(slots, PASS_SLOTS) * BATCH, sizeof(vector));
     w.sums.changes = take(&w, scratch, RING * slots, sizeof(sample));
     /* pick() copies a few lanes from either side of the costs, so buffers of lanes flank them. */
     w.sums.running = take(&w, scratch, slots, sizeof(lane));
@@ -60,7 +60,7 @@ static int64_t scratch_bytes(const stereo_settings *settings, int rows) {
 /* Makes plane row `row` the entering one of the tile that starts at column `from`. */
 static void enter_row(workspace *w, int from, int row, int filling) {
     w->sums.left = w->left + row * w->sums.pitch + from;
-    w->sums.right = w->right + row * w->sums.pitch + from;
+    w->sums.right = w->right + row * w->sums.pitch + from + w->skipped;
     w->sums.filling = filling;
 }
 
@@ -73,7 +73,7 @@ static void fill_window(const stereo_settings *settings, workspace *w, int from,
     for (int row = 0; row < window; row += at_once) {
         enter_row(w, from, row, min(at_once, window - row));
         for (int x = 0; x < width; x += BATCH)
-            sum(&w->sums, x, min(BATCH, width - x), NULL);
+            sum(&w->sums, x, min(BATCH, width - x));
     }
     memset(w->texture_columns, 0,
            (size_t)lk_round_up(texture_columns + 1, PACKET_LANES) * sizeof(lane));
@@ -82,10 +82,27 @@ static void fill_window(const stereo_settings *settings, workspace *w, int from,
                      NULL);
 }
 
+/* Returns the settings for a tile that ends before column `end`, and readies its sums for them.
+ * From some disparity on, its candidates lie wholly left of the right image and all cost the same.
+ * The first of those can win, with the second as its neighbour and the third as a rival, and the
+ * rest change nothing. */
+static stereo_settings trim_range(stereo_settings settings, workspace *w, int end) {
+    const int needed = max(end + settings.window / 2 - settings.min_disparity, 0) + 3;
+    const int whole = (int)lk_round_up(needed, PACKET_LANES);
+    w->skipped = max(settings.disparities - whole, 0);
+    settings.disparities -= w->skipped;
+    w->sums.slots = lk_round_up(settings.disparities, PACKET_LANES);
+    for (int i = 0; i < PACKET_LANES; i++)
+        w->sums.padding[i / LANES][i % LANES] =
+            w->sums.slots - PACKET_LANES + i < settings.disparities ? 0 : NO_COST;
+    return settings;
+}
+
 static void match_tile(const stereo_frame *frame, workspace *w, lk_stereo_band band, int from) {
-    const stereo_settings *settings = &frame->settings;
-    const int window = settings->window;
-    const int width = min(w->tile, settings->width - from);
+    const int window = frame->settings.window;
+    const int width = min(w->tile, frame->settings.width - from);
+    const stereo_settings trimmed = trim_range(frame->settings, w, from + width);
+    const stereo_settings *settings = &trimmed;
     const int64_t texture_columns = settings->texture ? lk_round_up(width, BATCH) + window - 1 : 0;
     _Alignas(LK_CACHE_LINE) picks p = {0};
     lane texture[BATCH] = {0};
@@ -98,8 +115,8 @@ static void match_tile(const stereo_frame *frame, workspace *w, lk_stereo_band b
         float *out = stereo_disparity_row(frame, band.top + row) + from;
         for (int x = 0; x < width; x += BATCH) {
             const int pixels = min(BATCH, width - x);
-            sum(&w->sums, x, pixels, p.lowest_lanes);
-            pick(settings, w->sums.costs + x * w->sums.slots, w->sums.slots, pixels, &p);
+            sum(&w->sums, x, pixels);
+            pick(settings, &w->sums, x, pixels, &p);
             if (settings->texture)
                 sum_texture(w->texture_columns + x, window, texture);
             float tail[BATCH];

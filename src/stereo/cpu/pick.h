@@ -9,17 +9,26 @@
 
 enum {
     NEAR = 4, /* costs kept about a pixel's winner */
-    NEAR_BEFORE = 2
+    NEAR_BEFORE = 2,
+    SHORT_PACKETS = 2 * MOST_PACKETS /* in a range that is too short to gain from skipping passes */
 };
 
 typedef struct picks {
-    vector lowest_lanes[BATCH];
+
     lane lowest[BATCH];
     lane bound[BATCH];
     lane count[BATCH];      /* of slots below the bound */
     lane last[BATCH];       /* the highest of them */
     lane near[BATCH][NEAR]; /* the costs from slot last - NEAR_BEFORE on */
 } picks;
+
+static __attribute__((noinline)) void set_bounds(const stereo_settings *settings,
+                                                 picks *restrict p) {
+    for (int x = 0; x < BATCH; x++) {
+        const uint bound = stereo_rival_limit(settings, p->lowest[x]) + 1;
+        p->bound[x] = (lane)min(bound, NO_COST);
+    }
+}
 
 /* A bit for each of the first `count` costs, or 64, that is below the bound. */
 LK_INLINE uint64_t slots_below(const lane *costs, int64_t count, vector bound) {
@@ -33,42 +42,68 @@ LK_INLINE uint64_t slots_below(const lane *costs, int64_t count, vector bound) {
     return bits;
 }
 
-LK_INLINE void compare(const lane *costs, int64_t slots, int pixels, picks *p) {
-    for (int x = 0; x < pixels; x++, costs += slots) {
-        const vector bound = splat(p->bound[x]);
-        int count = 0;
-        int last = 0;
-        for (int word = 0; word < slots; word += 64) {
-            const uint64_t bits = slots_below(costs + word, slots - word, bound);
-            count += __builtin_popcountll(bits);
-            /* Which word has the winner is unpredictable, so this must not become a branch. */
-            const int highest = slots <= 64
-                                    ? 63 - __builtin_clzll(bits)
-                                    : (word + 63 - __builtin_clzll(bits | 1)) & -(int)(bits != 0);
-            last = max(last, highest);
-        }
-        p->count[x] = (lane)count;
-        p->last[x] = (lane)last;
-        memcpy(p->near[x], costs + last - NEAR_BEFORE, sizeof p->near[x]);
+/* The slots below a pixel's bound, so far. */
+typedef struct contenders {
+    int count;
+    int last;
+} contenders;
+
+/* Adds those of `count` slots from `first` on, of which there is at least one. */
+LK_INLINE void compare(const lane *costs, int first, int count, vector bound, contenders *found) {
+#pragma GCC unroll 4
+    for (int word = 0; word < count; word += 64) {
+        const uint64_t bits = slots_below(costs + first + word, count - word, bound);
+        const bool only_word = count <= 64;
+        const int highest = first + word + 63 - __builtin_clzll(only_word ? bits : bits | 1);
+        /* Which word has the winner is unpredictable, so this must not become a branch. */
+        const int last = only_word ? highest : highest & -(int)(bits != 0);
+        found->last = max(found->last, last);
+        found->count += __builtin_popcountll(bits);
     }
 }
 
-/* The steps are separate loops so that no pixel's long chain of them holds up the next pixel. */
-static __attribute__((noinline)) void pick(const stereo_settings *settings, const lane *costs,
-                                           int64_t slots, int pixels, picks *restrict p) {
-    for (int x = 0; x < pixels; x++)
-        p->lowest[x] = VECTOR(lowest)(p->lowest_lanes[x]);
-    for (int x = 0; x < BATCH; x++) {
-        const uint bound = stereo_rival_limit(settings, p->lowest[x]) + 1;
-        p->bound[x] = (lane)min(bound, NO_COST);
+/* `slots` is a constant at each call unless the range `is_long`. Then most passes have nothing
+ * below the bound, and their lowest lanes show it. The steps are separate loops, so that no pixel's
+ * long chain of them holds up the next pixel. */
+LK_INLINE void pick_with(const stereo_settings *settings, const lane *costs, const vector *lowest,
+                         int slots, bool is_long, int pixels, picks *restrict p) {
+    for (int x = 0; x < pixels; x++) {
+        vector least = lowest[x];
+        for (int pass = 1; pass * PASS_SLOTS < slots; pass++)
+            least = VECTOR(min)(least, lowest[pass * BATCH + x]);
+        p->lowest[x] = VECTOR(lowest)(least);
     }
-    /* For a short range, the loop over it would cost as much as the work. */
-#pragma GCC unroll 8
-    for (int64_t packets = 1; packets <= MOST_PACKETS; packets++)
-        if (slots == packets * PACKET_LANES)
-            compare(costs, packets * PACKET_LANES, pixels, p);
-    if (slots > PASS_SLOTS)
-        compare(costs, slots, pixels, p);
+    set_bounds(settings, p);
+    for (int x = 0; x < pixels; x++, costs += slots) {
+        const vector bound = splat(p->bound[x]);
+        contenders found = {0, 0};
+        if (!is_long)
+            compare(costs, 0, slots, bound, &found);
+        for (int slot = 0, at = x; is_long && slot < slots; slot += PASS_SLOTS, at += BATCH) {
+            if (!VECTOR(below)(lowest[at], bound, bound))
+                continue;
+            if (slots - slot >= PASS_SLOTS)
+                compare(costs, slot, PASS_SLOTS, bound, &found);
+            else
+                compare(costs, slot, slots - slot, bound, &found);
+        }
+        p->count[x] = (lane)found.count;
+        p->last[x] = (lane)found.last;
+        memcpy(p->near[x], costs + found.last - NEAR_BEFORE, sizeof p->near[x]);
+    }
+}
+
+/* Picks for the batch just summed. A short range gets a copy of its own, as a loop over it would
+ * cost as much as the work. */
+static __attribute__((noinline)) void pick(const stereo_settings *settings, const tile_sums *t,
+                                           int first, int pixels, picks *restrict p) {
+    const lane *costs = t->costs + first * t->slots;
+#pragma GCC unroll 16
+    for (int packets = 1; packets <= SHORT_PACKETS; packets++)
+        if (t->slots == packets * PACKET_LANES)
+            pick_with(settings, costs, t->lowest, packets * (int)PACKET_LANES, false, pixels, p);
+    if (t->slots > SHORT_PACKETS * PACKET_LANES)
+        pick_with(settings, costs, t->lowest, (int)t->slots, true, pixels, p);
 }
 
 /* Turns picks into disparities. It does all BATCH, so that the compiler's vector loop has no tail.

@@ -30,19 +30,21 @@ typedef struct tile_sums {
     sample *changes; /* a ring for each pass */
     lane *running;   /* [slot], carried from batch to batch */
     lane *costs;     /* [pixel][slot] */
+    vector *lowest;  /* [pass][pixel of the batch]: the lowest cost in each lane */
 
 } tile_sums;
 
 /* What one pass over a batch needs: `packets` packets of each column, from one slot on. The planes
  * are indexed by the column, and the ring by the column modulo RING. */
-typedef struct pass {
+typedef struct sum_pass {
     int packets;
     bool filling;
     const sample *left_in, *right_in, *left_out, *right_out;
     sample *ring;
-} pass;
+} sum_pass;
 
-LK_INLINE void column_change(const tile_sums *t, const pass *p, int64_t column, packet *change) {
+LK_INLINE void column_change(const tile_sums *t, const sum_pass *p, int64_t column,
+                             packet *change) {
     const packet entering = splat_packet(p->left_in[column]);
     const packet leaving = splat_packet(p->left_out[column]);
 #pragma GCC unroll 8
@@ -61,12 +63,12 @@ LK_INLINE void column_change(const tile_sums *t, const pass *p, int64_t column, 
     }
 }
 
-LK_INLINE sample *remembered(const pass *p, int64_t column) {
+LK_INLINE sample *remembered(const sum_pass *p, int64_t column) {
     return p->ring + (column & (RING - 1)) * p->packets * PACKET_LANES;
 }
 
 /* Starts the running sums with the columns that come before the first pixel's last. */
-LK_INLINE void sum_lead(const tile_sums *t, const pass *p, vector *running) {
+LK_INLINE void sum_lead(const tile_sums *t, const sum_pass *p, vector *running) {
 #pragma GCC unroll 8
     for (int i = 0; i < p->packets; i++)
         store_packet(remembered(p, -1) + i * PACKET_LANES, splat_packet(0));
@@ -83,20 +85,19 @@ LK_INLINE void sum_lead(const tile_sums *t, const pass *p, vector *running) {
     }
 }
 
-/* Updates the costs of a batch, for `packets` packets from `slot` on, and folds them into each
- * pixel's `lowest`. */
+/* One pass: updates the costs of a batch for `packets` packets from `slot` on. */
 LK_INLINE void sum_batch(const tile_sums *t, bool filling, int first, int pixels, int64_t slot,
-                         int packets, vector *lowest) {
+                         int packets) {
     const int64_t window = t->window;
     const int64_t slots = t->slots;
     const int64_t above = filling ? 0 : window * t->pitch;
-    const pass p = {packets,
-                    filling,
-                    t->left,
-                    t->right + slot,
-                    t->left - above,
-                    t->right + slot - above,
-                    t->changes + slot * RING};
+    const sum_pass p = {packets,
+                        filling,
+                        t->left,
+                        t->right + slot,
+                        t->left - above,
+                        t->right + slot - above,
+                        t->changes + slot * RING};
     vector padding[HALVES];
     for (int half = 0; half < HALVES; half++)
         padding[half] = slot + packets * PACKET_LANES == slots ? t->padding[half] : splat(0);
@@ -108,6 +109,7 @@ LK_INLINE void sum_batch(const tile_sums *t, bool filling, int first, int pixels
         sum_lead(t, &p, running);
 
     lane *costs = t->costs + first * slots + slot;
+    vector *lowest = t->lowest + slot / PASS_SLOTS * BATCH;
 
     const int64_t end = first + pixels + window - 1;
     for (int64_t column = first + window - 1; column < end; column++, costs += slots) {
@@ -115,7 +117,7 @@ LK_INLINE void sum_batch(const tile_sums *t, bool filling, int first, int pixels
         sample *added = remembered(&p, column);
         packet change[MOST_PACKETS];
         column_change(t, &p, column, change);
-        vector least = slot && !filling ? *lowest : splat(NO_COST);
+        vector least = splat(NO_COST);
 #pragma GCC unroll 8
         for (int i = 0; i < packets; i++) {
             const packet net = change[i] - load_packet(dropped + i * PACKET_LANES);
@@ -140,17 +142,16 @@ LK_INLINE void sum_batch(const tile_sums *t, bool filling, int first, int pixels
 }
 
 /* Updates a batch's costs, in as many passes as the registers need. Each count of packets gets its
- * own copy of the loop, so that its sums do stay in them. `lowest` is not used while filling. */
-static __attribute__((noinline)) void sum(const tile_sums *t, int first, int pixels,
-                                          vector *lowest) {
+ * own copy of the loop, so that its sums do stay in them. */
+static __attribute__((noinline)) void sum(const tile_sums *t, int first, int pixels) {
     for (int64_t slot = 0; slot < t->slots; slot += PASS_SLOTS) {
         const int64_t count = lk_min((t->slots - slot) / PACKET_LANES, MOST_PACKETS);
 #pragma GCC unroll 8
         for (int packets = 1; packets <= MOST_PACKETS; packets++) {
             if (packets == count && t->filling)
-                sum_batch(t, true, first, pixels, slot, packets, lowest);
+                sum_batch(t, true, first, pixels, slot, packets);
             else if (packets == count)
-                sum_batch(t, false, first, pixels, slot, packets, lowest);
+                sum_batch(t, false, first, pixels, slot, packets);
         }
     }
 }
