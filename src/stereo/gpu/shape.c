@@ -16,7 +16,7 @@ lk_gpu_source lk_stereo_match_source(const lk_stereo_shape *shape) {
 }
 
 enum {
-    MOST_LOCAL_BYTES = 40 << 10, /* more would leave a unit too few groups */
+    MOST_LOCAL_BYTES = 48 << 10, /* more would leave a unit too few groups */
     MOST_ITEMS = 256,            /* as would more of these, with their registers */
     REGISTER_WORDS = 64,         /* of costs in a work-item's registers */
     SHORTEST_STRIP = 8,
