@@ -47,8 +47,13 @@ static lk_status apply_calibration(lk_stereo_job *job) {
     const int64_t *shape = job->images[LK_LEFT].shape;
     LK_TRY(check_size(job, LK_CALIBRATION, calibration.height ? calibration.height : shape[0],
                       calibration.width ? calibration.width : shape[1]));
-    if (job->options.disparities == 0)
-        job->options.disparities = calibration.disparities;
+    if (job->options.disparities != 0)
+        return LK_OK;
+    if (calibration.disparities > LK_STEREO_MAX_DISPARITIES)
+        return LK_FAIL(LK_ERROR_FILE, "%s: ndisp is %d, but at most %d disparities can be searched",
+                       job->inputs[LK_CALIBRATION], calibration.disparities,
+                       LK_STEREO_MAX_DISPARITIES);
+    job->options.disparities = calibration.disparities;
     return LK_OK;
 }
 

@@ -10,7 +10,8 @@
 
 enum {
     MAX_HINTS = 2, /* one about the rows, one about the range */
-    RANGE_STEP = 16
+    RANGE_STEP = 16,
+    SPARSE_DENSITY = 35 /* percent; good pairs have about twice this */
 };
 
 typedef struct hint {
@@ -19,14 +20,14 @@ typedef struct hint {
 } hint;
 
 /* The options for a range that holds the sampled matches, with a margin for those not sampled. It
- * starts where it did unless matches lie below that. */
+ * starts at 0, which is usual, unless they lie below that or the user began higher. */
 static void suggest_range(const lk_stereo_job *job, char *text, size_t size) {
     const lk_stereo_hints *h = &job->hints;
     const int margin = lk_max(abs(h->lowest), abs(h->highest)) / 5 + 2;
-    int first = job->options.min_disparity;
-    if (h->lowest < first)
-        first = h->lowest < 0 ? h->lowest - margin : lk_max(h->lowest - margin, 0);
-    const int count = lk_round_up(h->highest + margin - first, RANGE_STEP);
+    const int least = h->lowest < 0 ? -LK_STEREO_MAX_SHIFT : 0;
+    const int first = lk_clamp(h->lowest - margin, least, lk_max(job->options.min_disparity, 0));
+    const int count =
+        lk_min(lk_round_up(h->highest + margin - first, RANGE_STEP), LK_STEREO_MAX_DISPARITIES);
     if (first == 0 && job->options.min_disparity == 0)
         snprintf(text, size, "--disparities %d", count);
     else
@@ -59,6 +60,13 @@ static int word_hints(const lk_stereo_job *job, hint hints[MAX_HINTS]) {
                  h->lowest, h->highest, o->min_disparity, o->min_disparity + o->disparities - 1,
                  range);
         next++->kind = "range_short";
+    }
+    if (next == hints && job->scores.density < SPARSE_DENSITY) {
+        snprintf(
+            next->text, sizeof next->text,
+            "few pixels matched. Check that the pair is rectified, that the left image comes first "
+            "and that the range is long enough; for plain or noisy images, try a larger --window");
+        next++->kind = "sparse";
     }
     return (int)(next - hints);
 }

@@ -18,6 +18,7 @@ typedef struct decoder {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
     jmp_buf failed;
+    FILE *stream;
 } decoder;
 
 static void on_error(j_common_ptr jpeg) {
@@ -30,12 +31,28 @@ static void on_error(j_common_ptr jpeg) {
     longjmp(((decoder *)jpeg)->failed, 1);
 }
 
+/* Whether the `count` unused bytes before the marker just read are zeros, with which cameras pad a
+ * frame. Anything else is data that the decoder missed. */
+static bool is_padding(const decoder *d, int count) {
+    const off_t ahead = ftello(d->stream);
+    /* libjpeg's position is at the marker or, if it had to refill its buffer, after the 0xFF. */
+    const off_t position = ahead - (off_t)d->jpeg.src->bytes_in_buffer;
+    bool zeros = fseeko(d->stream, position - count, SEEK_SET) == 0;
+    for (int i = 0; zeros && i < count; i++) {
+        const int byte = getc(d->stream);
+        zeros = byte == 0 || (byte == 0xFF && i == count - 1);
+    }
+    return fseeko(d->stream, ahead, SEEK_SET) == 0 && zeros;
+}
+
 /* libjpeg only warns of lost data, and invents pixels for it. Quirks of headers lose none. */
 static void on_message(j_common_ptr jpeg, int level) {
     const int code = jpeg->err->msg_code;
-    const bool in_header = ((decoder *)jpeg)->jpeg.input_scan_number == 0;
-    const bool quirk = code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
-                       code == JWRN_NOT_SEQUENTIAL || (code == JWRN_EXTRANEOUS_DATA && in_header);
+    const decoder *d = (decoder *)jpeg;
+    const bool spare = level < 0 && code == JWRN_EXTRANEOUS_DATA &&
+                       (d->jpeg.input_scan_number == 0 || is_padding(d, jpeg->err->msg_parm.i[0]));
+    const bool quirk =
+        code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL || spare;
     if (level < 0 && !quirk)
         on_error(jpeg);
 }
@@ -108,7 +125,7 @@ static lk_status try_decode(decoder *d, lk_input *input, lk_array *image) {
 }
 
 lk_status lk_jpeg_read(lk_input *input, lk_array *image) {
-    decoder d = {0};
+    decoder d = {.stream = input->stream};
     d.jpeg.err = jpeg_std_error(&d.errors);
     d.errors.error_exit = on_error;
     d.errors.emit_message = on_message;

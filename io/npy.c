@@ -100,20 +100,6 @@ static lk_status read_fortran(lk_input *input, const lk_raster *raster, lk_array
     return lk_image_orient(image, LK_ORIENTATION_TRANSPOSED);
 }
 
-static void narrow_if_it_fits(lk_array *image) {
-    const int64_t pixels = image->shape[0] * image->shape[1];
-    const uint16_t *wide = image->data;
-    uint16_t bits = 0;
-    for (int64_t i = 0; i < pixels; i++)
-        bits |= wide[i];
-    if (bits > UINT8_MAX)
-        return;
-    uint8_t *narrow = image->data;
-    for (int64_t i = 0; i < pixels; i++)
-        narrow[i] = (uint8_t)wide[i];
-    image->type = LK_U8;
-}
-
 lk_status lk_npy_read(lk_input *input, lk_array *image) {
     char header[MOST_HEADER_BYTES + 1];
     lk_raster raster = {0};
@@ -125,11 +111,7 @@ lk_status lk_npy_read(lk_input *input, lk_array *image) {
     if (!fortran && strncmp(order, "False", 5) != 0)
         return LK_FAIL(LK_ERROR_FILE, "the npy header has no fortran_order");
     LK_TRY(lk_raster_check(input, &raster));
-    LK_TRY(fortran ? read_fortran(input, &raster, image) : lk_raster_read(input, &raster, image));
-    const bool uint16 = raster.samples.number == LK_NUMBER_UNSIGNED && raster.samples.bytes == 2;
-    if (image->type == LK_U16 && !uint16)
-        narrow_if_it_fits(image);
-    return LK_OK;
+    return fortran ? read_fortran(input, &raster, image) : lk_raster_read(input, &raster, image);
 }
 
 static lk_status write_header(FILE *stream, const lk_array *array) {

@@ -3,7 +3,8 @@
  * Patches are compared by the signs of their horizontal gradients, which depend on neither lighting
  * nor bit depth, so that one fixed cost separates a match from chance. Large images are read in
  * blocks, which keeps a patch above the noise and the search short. Each search widens only if the
- * one before it failed: the planned range, then the row, then other rows. */
+ * one before it failed: the planned range, then more of the row, then other rows, then the whole
+ * row. */
 #include "core/array.h"
 #include "core/base.h"
 #include "lockstep/stereo.h"
@@ -53,7 +54,7 @@ typedef struct survey {
     const lk_array *left, *right;
     int width, height;
     int scale; /* the side of a block, in pixels */
-    span planned, wide;
+    span planned, wide, whole;
     int32_t *sums; /* these three are scratch for the largest search */
     uint16_t *costs;
     uint8_t *signs;
@@ -180,7 +181,7 @@ static match search(const survey *s, const patch *p, int scale, span disparities
                    is_distinct(s->costs, columns, rows, best)};
 }
 
-static match search_row(const survey *s, const patch *p) {
+static match search_row(const survey *s, const patch *p, span widest) {
     const int scale = s->scale;
     match best = search(s, p, scale, s->planned, 0);
     /* At an end of the range, the cost may still be falling. */
@@ -188,7 +189,7 @@ static match search_row(const survey *s, const patch *p) {
         best.disparity < s->planned.high)
         best.distinct = true;
     else
-        best = search(s, p, scale, s->wide, 0);
+        best = search(s, p, scale, widest, 0);
     if (!best.distinct)
         return best;
     /* A patch still matches on its own row when it belongs a few rows away. */
@@ -254,16 +255,21 @@ static bool search_far(survey *s) {
     return true;
 }
 
+static int vote_on_rows(survey *s, span widest, lk_stereo_hints *hints) {
+    for (int i = 0; i < s->count; i++)
+        s->patches[i].best = search_row(s, &s->patches[i], widest);
+    return vote(s, hints);
+}
+
 static void run_survey(survey *s, lk_stereo_hints *hints) {
     choose_patches(s);
-    for (int i = 0; i < s->count; i++)
-        s->patches[i].best = search_row(s, &s->patches[i]);
-    const int votes = vote(s, hints);
+    const int votes = vote_on_rows(s, s->wide, hints);
     if (3 * votes >= s->count && !hints->unrectified)
         return;
-    lk_stereo_hints far;
-    if (search_far(s) && vote(s, &far) >= votes && far.unrectified)
-        *hints = far;
+    lk_stereo_hints other;
+    if ((search_far(s) && vote(s, &other) >= votes && other.unrectified) ||
+        (!hints->unrectified && vote_on_rows(s, s->whole, &other) > votes))
+        *hints = other;
 }
 
 static lk_status check_image(const lk_array *image, const char *role, const lk_array *like) {
@@ -294,8 +300,9 @@ lk_status lk_stereo_diagnose(const lk_stereo_plan *plan, const lk_array *left,
                 .height = height,
                 .scale = scale,
                 .planned = planned,
-                .wide = {lk_min(planned.low, -reach), lk_max(planned.high, reach)}};
-    const int64_t columns = s.wide.high - s.wide.low + 2 * SIDE * scale;
+                .wide = {lk_min(planned.low, -reach), lk_max(planned.high, reach)},
+                .whole = {lk_min(planned.low, -3 * reach), lk_max(planned.high, 3 * reach)}};
+    const int64_t columns = s.whole.high - s.whole.low + 2 * SIDE * scale;
     const int64_t rows = 2 * lk_max(FAR_ROWS, PEAK * scale) + SIDE;
     s.sums = lk_allocate(columns * (int64_t)sizeof *s.sums);
     s.costs = lk_allocate(columns * rows * (int64_t)sizeof *s.costs);

@@ -119,6 +119,8 @@ def test_bad_calibration():
     Path("calib.txt").write_text("width=640\nheight=384\nndisp=64\n")
     message = refuse(*PAIR, "--calib", "calib.txt", "--disparities", 16)
     assert "left.png is 160x96 but calib.txt is a calibration for 640x384" in message
+    Path("calib.txt").write_text("ndisp=20000\n")
+    assert "calib.txt: ndisp is 20000" in refuse(*PAIR, "--calib", "calib.txt")
 
 
 def test_the_output_may_not_be_an_input():

@@ -63,6 +63,25 @@ def test_half_the_range(good):
     assert hints(left, right, *advice(found["range_short"])) == {}
 
 
+def test_a_range_that_is_far_too_short():
+    left, right, _ = make_pair(240, 480)
+    left, right = left[:, :-150], right[:, 150:]
+    text = hints(left, right)["range_short"]
+    assert f"matches lie from {150 + FAR} to" in text
+    assert hints(left, right, *advice(text)) == {}
+
+
+def test_the_advice_leaves_a_useless_start_behind():
+    left, right, _ = make_pair(240, 320)
+    text = hints(left, right, "--min-disparity", -32768)["range_short"]
+    assert advice(text) == ["--min-disparity", "0", "--disparities", "16"]
+
+
+def test_a_pair_beyond_diagnosis_gets_the_general_hint():
+    left, right, _ = make_pair(240, 320)
+    assert list(hints(left, lowered(right, 60))) == ["sparse"]
+
+
 def test_a_range_that_starts_too_high():
     left, right, _ = make_pair(240, 320)
     text = hints(left, right, "--min-disparity", 9, "--disparities", 16)["range_short"]
@@ -76,12 +95,12 @@ def test_swapped_and_unrectified_at_once():
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (18, 400), (400, 18), (19, 19), (57, 60), (240, 320)])
-def test_no_hint_without_evidence(shape):
+def test_no_diagnosis_without_evidence(shape):
     a, b = noise((2, *shape), 8)
     flat, stripes = np.full(shape, 7, np.uint8), np.resize(a[0, :7], shape[::-1]).T
     smooth = cv2.blur(a, (9, 9)), cv2.blur(b, (9, 9))
     for left, right in [(a, b), (a, a), (flat, flat), (a, flat), smooth, (stripes, stripes)]:
-        assert hints(left, right) == {}
+        assert set(hints(left, right)) <= {"sparse"}
 
 
 def test_a_hint_goes_to_standard_error_and_is_no_failure():

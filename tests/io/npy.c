@@ -42,7 +42,7 @@ static void other_types_convert_when_they_fit(void **state) {
     SAVE_NPY("'|b1'", False, "(1, 2)", "\1\0");
     ASSERT_PIXELS(LK_U8, 1, 2, 1, 0);
     SAVE_NPY("'<i4'", False, "(1, 2)", "\xff\0\0\0\1\0\0\0");
-    ASSERT_PIXELS(LK_U8, 1, 2, 255, 1);
+    ASSERT_PIXELS(LK_U16, 1, 2, 255, 1);
     SAVE_NPY("'>i8'", False, "(1, 1)", "\0\0\0\0\0\0\xff\xff");
     ASSERT_PIXELS(LK_U16, 1, 1, 65535);
     SAVE_NPY("'>f2'", False, "(1, 4)", "\xbe\0\0\1\x7c\0\x7e\0");

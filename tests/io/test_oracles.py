@@ -153,7 +153,7 @@ def test_tiff_with_its_directory_first_is_refused_when_cut(io, path):
 @pytest.mark.parametrize(
     ("dtype", "top", "read_as"),
     [("b1", 1, "u1"), ("u1", 255, "u1"), ("i1", 127, "u1"), ("u2", 255, "u2"), ("i2", 32767, "u2")]
-    + [(code, 255, "u1") for code in ("i2", "i4", "i8", "u4", "u8")]
+    + [(code, 255, "u2") for code in ("i2", "i4", "i8", "u4", "u8")]
     + [(code, 65535, "u2") for code in ("u2", "i4", "i8", "u4", "u8")]
     + [(code, None, "f4") for code in ("f2", "f4", "f8")],
 )
@@ -164,6 +164,19 @@ def test_files_saved_by_numpy(io, path, dtype, top, read_as, channels):
         with path.open("wb") as file:
             np.lib.format.write_array(file, samples.astype(endian + dtype, order), (version, 0))
         assert_grey_of(io.read(path), samples.astype(read_as))
+
+
+@pytest.mark.parametrize("size", [4096, 12288])
+def test_a_jpeg_may_be_padded_with_zeros_only(io, path, size):
+    Image.fromarray(noise(SHAPE, "u1", 255)).save(path, "JPEG")
+    whole, expected = path.read_bytes(), io.read(path)
+    length = size - len(whole)  # so that the last marker crosses the end of libjpeg's buffer
+    for more in range(length, length + 3):
+        path.write_bytes(whole[:-2] + bytes(more) + whole[-2:])
+        assert np.array_equal(io.read(path), expected)
+    path.write_bytes(whole[:-2] + bytes(length) + b"\1" + whole[-2:])
+    with pytest.raises(OSError, match="extraneous bytes"):
+        io.read(path)
 
 
 def test_every_half_float(io, tmp_path):

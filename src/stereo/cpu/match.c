@@ -129,7 +129,8 @@ static void match_tile(const stereo_frame *frame, workspace *w, lk_stereo_band b
     }
 }
 
-static void match(const stereo_frame *frame, lk_stereo_band band, void *scratch) {
+static __attribute__((nonnull)) void match(const stereo_frame *frame, lk_stereo_band band,
+                                           void *scratch) {
     const stereo_settings *settings = &frame->settings;
     workspace w = lay_out(settings, band.rows, scratch);
     const int64_t pitch = w.sums.pitch;
