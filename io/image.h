@@ -3,6 +3,8 @@
 #define LK_IO_IMAGE_H
 
 #include "core/status.h"
+#include "gpu/prelude/host.h"
+#include "repack/definition.h"
 
 #define LK_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
@@ -10,21 +12,6 @@ enum {
     LK_MOST_SIDE = 1 << 20,
     LK_MOST_PIXELS = 1 << 30
 };
-
-/* BT.601's 0.299, 0.587 and 0.114. They sum to exactly one, so r = g = b comes out unchanged. */
-enum {
-    LK_WEIGHT_BITS = 16,
-    LK_WEIGHT_RED = 19595,
-    LK_WEIGHT_GREEN = 38470,
-    LK_WEIGHT_BLUE = 7471
-};
-
-/* Rounded to nearest. Samples of up to 16 bits cannot overflow it. */
-static inline uint32_t lk_grey_of(uint32_t red, uint32_t green, uint32_t blue) {
-    return (LK_WEIGHT_RED * red + LK_WEIGHT_GREEN * green + LK_WEIGHT_BLUE * blue +
-            (1U << (LK_WEIGHT_BITS - 1))) >>
-           LK_WEIGHT_BITS;
-}
 
 /* Where the channels of a run of pixels lie. Steps count samples. */
 typedef struct lk_layout {
@@ -39,7 +26,7 @@ static inline lk_layout lk_layout_interleaved(lk_type type, int channels) {
     return (lk_layout){type, channels >= 3, channels, 1};
 }
 
-void lk_grey_convert(lk_layout layout, const void *samples, int64_t pixels, void *grey);
+lk_status lk_grey_convert(lk_layout layout, const void *samples, int64_t pixels, void *grey);
 
 /* malloc() that sets the message. Nothing is touched, so pages that a broken file never fills
  * cost nothing. */

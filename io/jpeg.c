@@ -111,8 +111,8 @@ static lk_status decode(j_decompress_ptr jpeg, lk_input *input, lk_array *image)
         jpeg_read_scanlines(jpeg, row, 1);
         if (jpeg->out_color_space == JCS_CMYK)
             inks_to_rgb(row[0], columns);
-        lk_grey_convert(lk_layout_interleaved(LK_U8, jpeg->output_components), row[0], columns,
-                        lk_array_row(image, y));
+        LK_TRY(lk_grey_convert(lk_layout_interleaved(LK_U8, jpeg->output_components), row[0],
+                               columns, lk_array_row(image, y)));
     }
     jpeg_finish_decompress(jpeg);
     return lk_image_orient(image, orientation);

@@ -89,11 +89,10 @@ static lk_status read_fortran(lk_input *input, const lk_raster *raster, lk_array
     if (colour) {
         const lk_array planes = *image;
         const int64_t pixels = raster->rows * raster->columns;
-        const lk_status status =
-            lk_image_allocate(planes.type, raster->columns, raster->rows, image);
+        lk_status status = lk_image_allocate(planes.type, raster->columns, raster->rows, image);
         if (status == LK_OK)
-            lk_grey_convert((lk_layout){planes.type, true, 1, pixels}, planes.data, pixels,
-                            image->data);
+            status = lk_grey_convert((lk_layout){planes.type, true, 1, pixels}, planes.data, pixels,
+                                     image->data);
         free(planes.data);
         LK_TRY(status);
     }

@@ -55,8 +55,9 @@ static void read_grey_row(const codec *c, const greys *palette, lk_type type, in
                           uint8_t *grey) {
     png_read_row(c->png, c->buffer, NULL);
     if (palette->count == 0) {
-        lk_grey_convert(lk_layout_interleaved(type, png_get_channels(c->png, c->info)), c->buffer,
-                        pixels, grey);
+        const lk_layout layout = lk_layout_interleaved(type, png_get_channels(c->png, c->info));
+        if (lk_grey_convert(layout, c->buffer, pixels, grey) != LK_OK)
+            png_longjmp(c->png, 1);
         return;
     }
     for (int64_t x = 0; x < pixels; x++) {

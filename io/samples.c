@@ -115,8 +115,9 @@ static lk_status read_rows(lk_input *input, const lk_raster *raster, void *row, 
     for (int64_t y = 0; y < raster->rows; y++) {
         LK_TRY(lk_input_read(input, row, (size_t)(count * raster->samples.bytes)));
         LK_TRY(lk_samples_decode(raster->samples, row, count));
-        lk_grey_convert(lk_layout_interleaved(image->type, raster->channels), row, raster->columns,
-                        lk_array_row(image, raster->bottom_up ? raster->rows - 1 - y : y));
+        LK_TRY(lk_grey_convert(lk_layout_interleaved(image->type, raster->channels), row,
+                               raster->columns,
+                               lk_array_row(image, raster->bottom_up ? raster->rows - 1 - y : y)));
     }
     return LK_OK;
 }

@@ -149,8 +149,8 @@ static lk_status read_block(const lk_tiff *tiff, const lk_tiff_page *p, const un
                 LK_TRY(lk_samples_decode(u->samples, memcpy(row, stored, (size_t)u->row_bytes),
                                          count));
         }
-        lk_grey_convert(u->layout, u->row, columns,
-                        (char *)lk_array_row(image, top + y) + left * size);
+        LK_TRY(lk_grey_convert(u->layout, u->row, columns,
+                               (char *)lk_array_row(image, top + y) + left * size));
     }
     return LK_OK;
 }

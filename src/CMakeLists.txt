@@ -18,6 +18,6 @@ function(lk_add_part name)
   target_sources(lockstep_static PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
-foreach(folder core cpu gpu device stereo)
+foreach(folder core cpu gpu device repack stereo)
   add_subdirectory(${folder})
 endforeach()

@@ -39,18 +39,26 @@ bool lk_isa_supported(lk_isa isa) {
     }
 }
 
+lk_isa lk_isa_best(void) {
+    int best = LK_ISA_COUNT - 1;
+    while (!lk_isa_supported((lk_isa)best))
+        best--;
+    return (lk_isa)best;
+}
+
 lk_status lk_isa_choose(const char *name, lk_isa *isa) {
     const char *wanted = name ? name : getenv("LOCKSTEP_ISA");
     const char *source = name ? "instruction set" : "LOCKSTEP_ISA";
-    const bool any = !wanted || !*wanted;
-    for (int candidate = LK_ISA_COUNT - 1; candidate >= 0; candidate--) {
+    *isa = lk_isa_best();
+    if (!wanted || !*wanted)
+        return LK_OK;
+    for (int candidate = 0; candidate < LK_ISA_COUNT; candidate++) {
         *isa = (lk_isa)candidate;
-        if (!any && strcasecmp(wanted, names[candidate]) != 0)
+        if (strcasecmp(wanted, names[candidate]) != 0)
             continue;
         if (lk_isa_supported(*isa))
             return LK_OK;
-        if (!any)
-            return LK_FAIL(LK_ERROR_UNAVAILABLE, "%s '%s': this CPU lacks it", source, wanted);
+        return LK_FAIL(LK_ERROR_UNAVAILABLE, "%s '%s': this CPU lacks it", source, wanted);
     }
     return LK_FAIL(LK_ERROR_ARGUMENT, "%s '%s' is none of scalar, sse4.2, avx2, avx512 and neon",
                    source, wanted);

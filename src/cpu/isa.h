@@ -16,6 +16,7 @@ typedef enum lk_isa {
 
 const char *lk_isa_name(lk_isa isa);
 bool lk_isa_supported(lk_isa isa);
+lk_isa lk_isa_best(void);
 
 /* The set called `name`; for null, the one in $LOCKSTEP_ISA, else the best supported. */
 lk_status lk_isa_choose(const char *name, lk_isa *isa);

@@ -1,6 +1,6 @@
 add_library(runtime_support STATIC each_gpu.c shift.c support.c)
 target_link_libraries(runtime_support PUBLIC lockstep_static PkgConfig::CMOCKA)
-foreach(name array cache device gpu_build gpu_run pool)
+foreach(name array cache device gpu_build gpu_run pool repack)
   lk_add_test(${name} SOURCES test_${name}.c LIBRARIES runtime_support)
 endforeach()
 
