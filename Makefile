@@ -8,6 +8,7 @@ BUILD := build
 ROOT := $(abspath $(BUILD))
 VENV := $(ROOT)/venv
 STRICT := -DLOCKSTEP_WERROR=ON
+PACKAGE := -DLOCKSTEP_PYTHON=ON -DPython_EXECUTABLE=$(VENV)/bin/python
 TESTS := -DLOCKSTEP_TESTS=ON -DCUDA_HEADERS=$$(echo $(VENV)/lib/*/site-packages/nvidia/*/include)
 SANITIZE := -DLOCKSTEP_SANITIZE=address,undefined
 export CMAKE_GENERATOR ?= Ninja
@@ -57,7 +58,7 @@ test-neon:
 	qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/neon/stereo_agree neon
 
 test-build: tools
-	$(call compile,$(BUILD),$(STRICT) $(TESTS))
+	$(call compile,$(BUILD),$(STRICT) $(TESTS) $(PACKAGE))
 
 tools: $(VENV)/installed
 	@scripts/install.sh build test

@@ -4,7 +4,7 @@
 set -eu
 
 sources() {
-    find bench cli examples include io src tests -name "$1" | sort
+    find bench cli examples include io python src tests -name "$1" | sort
 }
 formatted=$(sources '*.[ch]' && sources '*.cl')
 

@@ -6,6 +6,7 @@ build=$1
 shift
 
 export PATH="$build/venv/bin:$PATH"
+export PYTHONPATH="$build/python"
 export LOCKSTEP_BUILD="$build"
 LOCKSTEP_NVRTC=${LOCKSTEP_NVRTC:-$(find "$build/venv/lib" -name 'libnvrtc.so.*')}
 export LOCKSTEP_NVRTC

@@ -1,5 +1,4 @@
 # The library, static and shared, from the same objects. Each folder adds its parts.
-find_package(Threads REQUIRED)
 add_library(lockstep_static STATIC)
 add_library(lockstep SHARED)
 set_target_properties(lockstep_static PROPERTIES OUTPUT_NAME lockstep)
@@ -8,8 +7,8 @@ target_link_options(lockstep PRIVATE LINKER:-z,nodelete)
 set_target_properties(lockstep PROPERTIES VERSION ${PROJECT_VERSION}
                                           SOVERSION ${PROJECT_VERSION_MAJOR})
 foreach(library lockstep lockstep_static)
-  target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(${library} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE pthread m ${CMAKE_DL_LIBS})
 endforeach()
 
 function(lk_add_part name)

@@ -23,6 +23,16 @@ enum {
     LK_STEREO_MAX_UNIQUENESS = 100
 };
 
+/* What a step that is left at 0 takes, unless `raw` is set. */
+enum {
+    LK_STEREO_DEFAULT_PREFILTER = 3,
+    LK_STEREO_DEFAULT_TEXTURE = 10,
+    LK_STEREO_DEFAULT_UNIQUENESS = 5,
+    LK_STEREO_DEFAULT_LEFT_RIGHT = 1,
+    LK_STEREO_DEFAULT_SPECKLE = 80,
+    LK_STEREO_DEFAULT_SPECKLE_RANGE = 1
+};
+
 typedef enum lk_stereo_method {
     LK_STEREO_SAD = 0 /* sum of absolute differences over a square window */
 } lk_stereo_method;

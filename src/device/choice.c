@@ -28,19 +28,26 @@ static double saving(const lk_device *device, const lk_work *work, int units) {
     return cpu - gpu;
 }
 
-static bool repays(const lk_device *device, double saved_a_run, double cost) {
+static bool repays(int64_t runs, double saved_a_run, double cost) {
     const double forgone = 1e-9 * (double)atomic_load(&forgone_nanoseconds);
-    return saved_a_run > 0 && saved_a_run * (double)device->runs + forgone > cost;
+    return saved_a_run > 0 && saved_a_run * (double)runs + forgone > cost;
+}
+
+static bool repays_starting(int64_t runs, double saved_a_run) {
+    const lk_gpu_prospect prospect = lk_gpu_get_prospect();
+    return prospect != LK_GPU_IMPOSSIBLE &&
+           repays(runs, saved_a_run,
+                  build_seconds + (prospect == LK_GPU_STARTED ? 0 : start_seconds));
 }
 
 static void choose_fastest(const lk_work *work, lk_device *device) {
-    const lk_gpu_prospect prospect = lk_gpu_get_prospect();
-    double saved = prospect == LK_GPU_IMPOSSIBLE ? 0 : saving(device, work, standard_units);
-    if (repays(device, saved, build_seconds + (prospect == LK_GPU_STARTED ? 0 : start_seconds))) {
+    double saved =
+        lk_gpu_get_prospect() == LK_GPU_IMPOSSIBLE ? 0 : saving(device, work, standard_units);
+    if (repays_starting(device->runs, saved)) {
         /* Its size is known only now, when the start has been paid for. */
         lk_gpu *gpu = lk_gpu_open_best();
         saved = gpu ? saving(device, work, lk_gpu_get_limits(gpu)->units) : 0;
-        if (repays(device, saved, build_seconds)) {
+        if (repays(device->runs, saved, build_seconds)) {
             device->kind = LK_DEVICE_GPU;
             device->gpu = gpu;
             atomic_store(&forgone_nanoseconds, 0);
@@ -70,6 +77,10 @@ bool lk_device_retreat(const lk_device *device, const lk_array *like, lk_device 
     *chosen = *device;
     chosen->kind = LK_DEVICE_CPU;
     return true;
+}
+
+bool lk_device_is_outgrown(const lk_device *chosen, int64_t runs) {
+    return repays_starting(runs, chosen->forgone_seconds);
 }
 
 lk_status lk_device_find_gpu(const lk_device *device, const lk_array *array, lk_gpu **gpu) {

@@ -50,6 +50,9 @@ lk_status lk_device_find_gpu(const lk_device *device, const lk_array *array, lk_
  * changes it to the CPU and returns true. */
 bool lk_device_retreat(const lk_device *device, const lk_array *like, lk_device *chosen);
 
+/* Whether "auto" left a plan on the CPU but would by now take a GPU for this many more runs. */
+bool lk_device_is_outgrown(const lk_device *chosen, int64_t runs);
+
 /* Every run of a plan calls this with the plan's device. It adds to the savings that the process
  * has forgone, which the next choice of a GPU spends on starting it and building kernels. */
 void lk_device_count_run(const lk_device *device);

@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +44,8 @@ static const struct {
     {"libnvrtc.so.11.2", 11, 35},
 };
 
+static _Atomic(const char *const *) folders;
+
 static lk_status check(const compiler *nvrtc, int result, const char *call) {
     if (result == 0)
         return LK_OK;
@@ -56,18 +59,20 @@ const char *lk_nvrtc_path(void) {
     return path ? path : "";
 }
 
+void lk_nvrtc_set_folders(const char *const *list) {
+    folders = list;
+}
+
 /* NVRTC asks the loader for its builtins by name. Those beside it, as in NVIDIA's wheel, are on
  * no search path and so are loaded first; if there are none, the loader may still find some. */
 static lk_status load_from_path(const char *path, int driver_major, compiler *nvrtc) {
-    if (lk_library_load(path, symbols, nvrtc) != LK_OK)
-        return LK_FAIL(LK_ERROR_UNAVAILABLE, "LOCKSTEP_NVRTC: %s", lk_error_message());
+    LK_TRY(lk_library_load(path, symbols, nvrtc));
     int major = 0;
     int minor = 0;
     LK_TRY(CALL(nvrtc, nvrtcVersion, &major, &minor));
     if (major > driver_major)
-        return LK_FAIL(LK_ERROR_UNAVAILABLE,
-                       "LOCKSTEP_NVRTC is NVRTC %d, but the driver is only for CUDA %d", major,
-                       driver_major);
+        return LK_FAIL(LK_ERROR_UNAVAILABLE, "it is NVRTC %d, but the driver is only for CUDA %d",
+                       major, driver_major);
     const char *slash = strrchr(path, '/');
     char builtins[PATH_MAX];
     (void)snprintf(builtins, sizeof builtins, "%.*slibnvrtc-builtins.so.%d.%d",
@@ -76,21 +81,34 @@ static lk_status load_from_path(const char *path, int driver_major, compiler *nv
     return LK_OK;
 }
 
+static bool load_release(const char *file, int driver_major, compiler *nvrtc) {
+    for (const char *const *folder = folders; folder && *folder; folder++) {
+        char path[PATH_MAX];
+        (void)snprintf(path, sizeof path, "%s/%s", *folder, file);
+        if (load_from_path(path, driver_major, nvrtc) == LK_OK)
+            return true;
+    }
+    return lk_library_load(file, symbols, nvrtc) == LK_OK;
+}
+
 static lk_status find(int sm, int driver_major, compiler *nvrtc) {
     if (*lk_nvrtc_path())
-        return load_from_path(lk_nvrtc_path(), driver_major, nvrtc);
+        return load_from_path(lk_nvrtc_path(), driver_major, nvrtc) == LK_OK
+                   ? LK_OK
+                   : LK_FAIL(LK_ERROR_UNAVAILABLE, "LOCKSTEP_NVRTC: %s", lk_error_message());
     const char *best = NULL;
     for (int i = 0; i < LK_COUNT(releases); i++) {
         if (releases[i].major > driver_major || releases[i].oldest_sm > sm)
             continue;
-        if (lk_library_load(releases[i].file, symbols, nvrtc) == LK_OK)
+        if (load_release(releases[i].file, driver_major, nvrtc))
             return LK_OK;
         best = best ? best : releases[i].file;
     }
     if (!best)
         return LK_FAIL(LK_ERROR_UNAVAILABLE, "this GPU or its driver is too old for CUDA 11.2");
     return LK_FAIL(LK_ERROR_UNAVAILABLE,
-                   "no NVRTC, CUDA's kernel compiler: install %s or set LOCKSTEP_NVRTC to its path",
+                   "no NVRTC, CUDA's kernel compiler: install %s (in Python, the extra cuda for "
+                   "13, or cuda12) or set LOCKSTEP_NVRTC to its path",
                    best);
 }
 

@@ -9,6 +9,10 @@
 /* The library that $LOCKSTEP_NVRTC names, or "". */
 const char *lk_nvrtc_path(void);
 
+/* Names folders to look in before the loader's search path. The list ends with null and must last
+ * as long as the process. */
+void lk_nvrtc_set_folders(const char *const *list);
+
 /* Whether there is an NVRTC for this compute capability whose cubins load on a driver for CUDA
  * `driver_major`; LK_ERROR_UNAVAILABLE if not. */
 lk_status lk_nvrtc_check(int sm, int driver_major);

@@ -12,13 +12,7 @@ enum {
      * side, within limits. */
     SIDE_A_WINDOW = 100,
     LEAST_DEFAULT_WINDOW = 7,
-    MOST_DEFAULT_WINDOW = 15,
-    DEFAULT_PREFILTER = 3,
-    DEFAULT_TEXTURE = 10,
-    DEFAULT_UNIQUENESS = 5,
-    DEFAULT_LEFT_RIGHT = 1,
-    DEFAULT_SPECKLE = 80,
-    DEFAULT_SPECKLE_RANGE = 1
+    MOST_DEFAULT_WINDOW = 15
 };
 
 _Static_assert(LK_STEREO_MAX_DISPARITIES <= 1 << STEREO_INDEX_BITS, "a claim holds an index");
@@ -69,15 +63,18 @@ static lk_status settle_options(lk_stereo_options *o, int64_t height, int64_t wi
     LK_TRY(settle_number("window", &o->window, window, LK_STEREO_MIN_WINDOW, LK_STEREO_MAX_WINDOW));
     if (o->window % 2 == 0)
         return LK_FAIL(LK_ERROR_ARGUMENT, "window is %d but must be odd", o->window);
-    LK_TRY(settle_step("prefilter", &o->prefilter, o->raw, DEFAULT_PREFILTER,
+    LK_TRY(settle_step("prefilter", &o->prefilter, o->raw, LK_STEREO_DEFAULT_PREFILTER,
                        LK_STEREO_MAX_PREFILTER));
     LK_TRY(settle_step("subpixel", &o->subpixel, o->raw, LK_ON, LK_ON));
-    LK_TRY(settle_step("texture", &o->texture, o->raw, DEFAULT_TEXTURE, LK_STEREO_MAX_TEXTURE));
-    LK_TRY(settle_step("uniqueness", &o->uniqueness, o->raw, DEFAULT_UNIQUENESS,
+    LK_TRY(settle_step("texture", &o->texture, o->raw, LK_STEREO_DEFAULT_TEXTURE,
+                       LK_STEREO_MAX_TEXTURE));
+    LK_TRY(settle_step("uniqueness", &o->uniqueness, o->raw, LK_STEREO_DEFAULT_UNIQUENESS,
                        LK_STEREO_MAX_UNIQUENESS));
-    LK_TRY(settle_step("left_right", &o->left_right, o->raw, DEFAULT_LEFT_RIGHT, INT_MAX));
-    LK_TRY(settle_step("speckle", &o->speckle, o->raw, DEFAULT_SPECKLE, INT_MAX));
-    return settle_number("speckle_range", &o->speckle_range, DEFAULT_SPECKLE_RANGE, 1, INT_MAX);
+    LK_TRY(
+        settle_step("left_right", &o->left_right, o->raw, LK_STEREO_DEFAULT_LEFT_RIGHT, INT_MAX));
+    LK_TRY(settle_step("speckle", &o->speckle, o->raw, LK_STEREO_DEFAULT_SPECKLE, INT_MAX));
+    return settle_number("speckle_range", &o->speckle_range, LK_STEREO_DEFAULT_SPECKLE_RANGE, 1,
+                         INT_MAX);
 }
 
 static int amount(int step) {

@@ -1,0 +1,27 @@
+# The Python package. A wheel gets the extension by installation; any other build also has the
+# whole package under python/ in its folder, for PYTHONPATH.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+
+set(sources array.c call.c frames.c module.c options.c plans.c view.c stereo.c)
+list(TRANSFORM sources PREPEND extension/)
+add_library(lockstep_python MODULE ${sources})
+target_compile_definitions(lockstep_python PRIVATE Py_LIMITED_API=0x030B0000)
+# Rows of a table leave out the members that they do not use.
+target_compile_options(lockstep_python PRIVATE -Wno-missing-field-initializers)
+target_link_libraries(lockstep_python PRIVATE lockstep_static Python::Module)
+# The library's names stay inside, so that another copy of it can share the process.
+target_link_options(lockstep_python PRIVATE LINKER:--exclude-libs,ALL,-z,nodelete)
+set(package ${CMAKE_CURRENT_BINARY_DIR}/lockstep)
+set_target_properties(lockstep_python PROPERTIES
+  PREFIX "" OUTPUT_NAME _core SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY ${package})
+
+if(SKBUILD)
+  install(TARGETS lockstep_python DESTINATION lockstep)
+else()
+  file(GLOB modules CONFIGURE_DEPENDS lockstep/*.py)
+  file(MAKE_DIRECTORY ${package})
+  foreach(module IN LISTS modules)
+    cmake_path(GET module FILENAME name)
+    file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+  endforeach()
+endif()

@@ -1,0 +1,187 @@
+/* Choosing the protocol for each array, and the stream that orders the work on them all. */
+#include "view.h"
+
+/* The fields of a Kind in _arrays.py. */
+enum {
+    KIND_EMPTY,
+    KIND_STREAM,
+    KIND_EXCHANGE,
+    KIND_MUTABLE
+};
+
+void lk_py_site_release(lk_py_site *site) {
+    Py_CLEAR(site->kind);
+}
+
+/* A producer may run Python code when it lets go, so an exception is put aside meanwhile. */
+void lk_py_array_release(lk_py_array *array) {
+    if (!array->object)
+        return;
+    PyObject *error[3];
+    PyErr_Fetch(&error[0], &error[1], &error[2]);
+    PyBuffer_Release(&array->buffer);
+    Py_CLEAR(array->capsule);
+    if (array->managed && array->managed->release)
+        array->managed->release(array->managed);
+    array->managed = NULL;
+    Py_CLEAR(array->object);
+    PyErr_Restore(error[0], error[1], error[2]);
+}
+
+PyObject *lk_py_shape(const lk_py_axes *axes) {
+    PyObject *shape = PyTuple_New(axes->rank);
+    for (int axis = 0; shape && axis < axes->rank; axis++) {
+        PyObject *length = PyLong_FromLongLong(axes->shape[axis]);
+        if (!length || PyTuple_SetItem(shape, axis, length) < 0)
+            Py_CLEAR(shape);
+    }
+    return shape;
+}
+
+static const dl_exchange *exchange_of(PyObject *kind) {
+    static const char name[] = "dlpack_exchange_api";
+    PyObject *capsule = PyTuple_GetItem(kind, KIND_EXCHANGE);
+    const dl_exchange *table =
+        PyCapsule_IsValid(capsule, name) ? PyCapsule_GetPointer(capsule, name) : NULL;
+    while (table && table->major != DL_MAJOR)
+        table = table->older;
+    return table;
+}
+
+static bool tells_stream(PyObject *kind) {
+    return PyTuple_GetItem(kind, KIND_STREAM) != Py_None || exchange_of(kind);
+}
+
+/* What `stream` means to __dlpack__(): -1 orders nothing, and None is the default stream. */
+static bool export(lk_py_array *array, const char *role, intptr_t stream) {
+    array->capsule = stream
+                         ? PyObject_CallFunction(lk_py.export, "Osn", array->object, role, stream)
+                         : PyObject_CallFunction(lk_py.export, "Os", array->object, role);
+    return array->capsule && lk_py_view_capsule(array, role);
+}
+
+/* A framework that tells its stream works on the site's already, if it is the leader's. Any other
+ * is asked to order its work before the site's stream. */
+static bool acquire(lk_py_site *site, PyObject *kind, const char *role, lk_py_array *array) {
+    const bool on_gpu = site->leader && site->cuda != LK_PY_HOST;
+    array->writable = PyTuple_GetItem(kind, KIND_MUTABLE) == Py_True;
+    if (tells_stream(kind)) {
+        const dl_exchange *table = exchange_of(kind);
+        if (!on_gpu || kind == site->kind)
+            return table ? table->export(array->object, &array->managed) == 0 &&
+                               lk_py_view_managed(array, role)
+                         : export(array, role, -1);
+    } else if (PyObject_CheckBuffer(array->object)) {
+        if (PyObject_GetBuffer(array->object, &array->buffer, PyBUF_RECORDS_RO) == 0)
+            return lk_py_view_buffer(array, role);
+        PyErr_Clear(); /* a type may offer a buffer for only some of its arrays, as JAX's does */
+    }
+    site->must_wait = true;
+    return export(array, role, on_gpu ? (intptr_t)site->stream : 0);
+}
+
+static bool find_stream(lk_py_site *site) {
+    const dl_exchange *table = exchange_of(site->kind);
+    if (table)
+        return table->current_stream(DL_CUDA, site->cuda, &site->stream) == 0;
+    PyObject *ask = PyTuple_GetItem(site->kind, KIND_STREAM);
+    if (ask == Py_None)
+        return true;
+    PyObject *number = PyObject_CallFunction(ask, "i", site->cuda);
+    site->stream = number ? PyLong_AsVoidPtr(number) : NULL;
+    Py_XDECREF(number);
+    return !PyErr_Occurred();
+}
+
+static const char *name_place(int cuda, char text[static 16]) {
+    (void)snprintf(text, 16, "cuda:%d", cuda);
+    return cuda == LK_PY_HOST ? "the host" : text;
+}
+
+static bool join(lk_py_site *site, PyObject *kind, const char *role, const lk_py_array *array) {
+    if (!site->leader) {
+        site->leader = array->object;
+        site->kind = Py_NewRef(kind);
+        site->role = role;
+        site->cuda = array->cuda;
+        return site->cuda == LK_PY_HOST || find_stream(site);
+    }
+    char places[2][16];
+    return array->cuda == site->cuda ||
+           LK_PY_REFUSE("%s is on %s, but %s is on %s", role, name_place(array->cuda, places[0]),
+                        site->role, name_place(site->cuda, places[1]));
+}
+
+/* Most calls see one type throughout, so the latest answer is kept. */
+static PyObject *kind_of(PyObject *object) {
+    static PyObject *latest_type;
+    static PyObject *latest_kind;
+    PyObject *type = (PyObject *)Py_TYPE(object);
+    if (type == latest_type)
+        return Py_NewRef(latest_kind);
+    PyObject *kind = PyObject_CallFunctionObjArgs(lk_py.kind_of, type, NULL);
+    if (!kind)
+        return NULL;
+    PyObject *old[] = {latest_type, latest_kind};
+    latest_type = Py_NewRef(type);
+    latest_kind = Py_NewRef(kind);
+    Py_XDECREF(old[0]);
+    Py_XDECREF(old[1]);
+    return kind;
+}
+
+static bool view(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
+    array->object = Py_NewRef(object);
+    PyObject *kind = kind_of(object);
+    const bool done = kind && acquire(site, kind, role, array) && join(site, kind, role, array);
+    Py_XDECREF(kind);
+    return done;
+}
+
+static bool is_native(const lk_py_array *array) {
+    uint64_t bits = (uintptr_t)array->data;
+    for (int axis = 0; axis < array->axes.rank; axis++)
+        bits |= array->axes.shape[axis] > 1 ? (uint64_t)array->axes.strides[axis] : 0;
+    return !array->type || (!array->swapped && bits % lk_type_size(array->type) == 0);
+}
+
+bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
+    if (!view(site, object, role, array))
+        return false;
+    if (is_native(array) || !array->buffer.obj)
+        return true;
+    lk_py_array_release(array);
+    *array = (lk_py_array){0};
+    PyObject *copy = PyObject_CallFunctionObjArgs(lk_py.native, object, NULL);
+    const bool done = copy && view(site, copy, role, array);
+    Py_XDECREF(copy);
+    return done;
+}
+
+bool lk_py_array_write(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
+    if (!view(site, object, role, array))
+        return false;
+    if (!array->writable)
+        return LK_PY_REFUSE("%s is read-only", role);
+    if (!is_native(array))
+        return LK_PY_REFUSE("%s must be aligned and in this machine's byte order", role);
+    for (int axis = 0; axis < array->axes.rank; axis++)
+        if (array->axes.shape[axis] == 0)
+            return true;
+    for (int axis = 0; axis < array->axes.rank; axis++)
+        if (array->axes.shape[axis] > 1 && array->axes.strides[axis] == 0)
+            return LK_PY_REFUSE("%s is broadcast along axis %d, so its elements share memory", role,
+                                axis);
+    return true;
+}
+
+/* Nobody else has seen the array yet, so it is written even if its kind is immutable. */
+bool lk_py_array_create(lk_py_site *site, lk_type type, const lk_py_axes *axes,
+                        lk_py_array *array) {
+    PyObject *made = PyObject_CallFunction(PyTuple_GetItem(site->kind, KIND_EMPTY), "ONs",
+                                           site->leader, lk_py_shape(axes), lk_type_name(type));
+    const bool done = made && view(site, made, "the result", array);
+    Py_XDECREF(made);
+    return done && (array->type == type ||
+                    lk_py_array_refuse_type(array, "the result", lk_type_name(type)));
+}

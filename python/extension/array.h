@@ -1,0 +1,65 @@
+/* The array adapter: any Python array's memory, through the buffer protocol or DLPack. */
+#ifndef LK_PYTHON_ARRAY_H
+#define LK_PYTHON_ARRAY_H
+
+#include "binding.h"
+
+#include "dlpack.h"
+
+enum {
+    LK_PY_MAX_RANK = 32,
+    LK_PY_HOST = -1
+};
+
+/* Where a call works, which its first array decides. Zero it first, and release it after. */
+typedef struct lk_py_site {
+    PyObject *leader; /* that array; borrowed */
+    PyObject *kind;   /* its Kind, from _arrays.py */
+    const char *role;
+    int cuda;     /* the GPU's number, or LK_PY_HOST */
+    void *stream; /* the caller's current one */
+    /* An array's framework does not work on that stream, so the call must wait for its own end. */
+    bool must_wait;
+} lk_py_site;
+
+void lk_py_site_release(lk_py_site *site);
+
+typedef struct lk_py_axes {
+    int rank;
+    int64_t shape[LK_PY_MAX_RANK];
+    int64_t strides[LK_PY_MAX_RANK]; /* in bytes */
+} lk_py_axes;
+
+/* A new tuple. */
+PyObject *lk_py_shape(const lk_py_axes *axes);
+
+/* Keeps an array's memory alive until it is released, which takes a zeroed one too. */
+typedef struct lk_py_array {
+    PyObject *object;
+    char *data;
+    lk_type type; /* 0 if the library has none like it */
+    dl_code code;
+    int bits;
+    lk_py_axes axes;
+    int cuda;
+    bool writable;
+    bool swapped;
+    Py_buffer buffer;
+    PyObject *capsule;
+    dl_managed *managed;
+} lk_py_array;
+
+void lk_py_array_release(lk_py_array *array);
+
+/* Each fills in a zeroed array, and fails unless it lies at the site. `role` is its name in
+ * messages. Only an input that is misaligned or of the other byte order is copied. */
+bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array);
+bool lk_py_array_write(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array);
+
+/* Makes an array of the leader's kind, through its framework's allocator. */
+bool lk_py_array_create(lk_py_site *site, lk_type type, const lk_py_axes *axes, lk_py_array *array);
+
+/* Raises "ROLE must be WANTED, not" the array's element type. */
+bool lk_py_array_refuse_type(const lk_py_array *array, const char *role, const char *wanted);
+
+#endif

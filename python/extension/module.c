@@ -1,0 +1,201 @@
+/* lockstep._core: the functions that lockstep/_core.pyi describes. Only the package calls them. */
+#include "call.h"
+
+#include "core/base.h"
+#include "gpu/nvrtc.h"
+
+#include <pthread.h>
+
+lk_py_helpers lk_py;
+
+static const lk_py_operation *const operations[] = {&lk_py_stereo};
+
+bool lk_py_check(lk_status status) {
+    if (status == LK_OK)
+        return true;
+    PyErr_Format(status == LK_ERROR_ARGUMENT ? PyExc_ValueError
+                 : status == LK_ERROR_MEMORY ? PyExc_MemoryError
+                                             : PyExc_RuntimeError,
+                 "%s", lk_error_message());
+    return false;
+}
+
+static bool parse_order(PyObject *name, PyObject *keywords, lk_py_order *order) {
+    memset(order, 0, sizeof *order);
+    for (int i = 0; i < LK_COUNT(operations) && PyUnicode_Check(name); i++) {
+        order->request.operation = operations[i];
+        if (PyUnicode_CompareWithASCIIString(name, operations[i]->name) == 0)
+            return lk_py_options_parse(keywords, operations[i]->options, &order->request.settings,
+                                       &order->channel_axis);
+    }
+    return LK_PY_REFUSE("there is no operation %R", name);
+}
+
+static bool check_count(Py_ssize_t count, Py_ssize_t least) {
+    return count >= least || LK_PY_REFUSE("an argument is missing");
+}
+
+static PyObject *call(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
+    (void)module;
+    lk_py_order order;
+    if (!check_count(count, 3) || !parse_order(arguments[0], arguments[1], &order) ||
+        !check_count(count, 3 + order.request.operation->input_count))
+        return NULL;
+    return lk_py_call(&lk_py_cache, &order, &arguments[3], arguments[2]);
+}
+
+static PyObject *clear_cache(PyObject *module, PyObject *nothing) {
+    (void)module, (void)nothing;
+    lk_py_shelf_clear(&lk_py_cache);
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *format_of(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *name = NULL;
+    PyObject *keywords = NULL;
+    PyObject *like = NULL;
+    lk_py_order order;
+    lk_py_format f;
+    if (!PyArg_ParseTuple(arguments, "OOO", &name, &keywords, &like) ||
+        !parse_order(name, keywords, &order) || !lk_py_call_format(&order, like, &f))
+        return NULL;
+    return Py_BuildValue("iiLL", f.type, f.cuda, f.rows, f.columns);
+}
+
+/* What a capsule of this name holds. */
+static const char explicit_name[] = "lockstep.plan";
+typedef struct explicit_plan {
+    lk_py_order order;
+    lk_py_shelf shelf;
+} explicit_plan;
+
+static void plan_destroy(PyObject *capsule) {
+    explicit_plan *plan = PyCapsule_GetPointer(capsule, explicit_name);
+    lk_py_shelf_clear(&plan->shelf);
+    PyMem_Free(plan);
+}
+
+static PyObject *plan_create(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *name = NULL;
+    PyObject *keywords = NULL;
+    lk_py_format f;
+    explicit_plan parsed = {0};
+    if (!PyArg_ParseTuple(arguments, "OO(iiLL)L", &name, &keywords, &f.type, &f.cuda, &f.rows,
+                          &f.columns, &parsed.shelf.runs) ||
+        !parse_order(name, keywords, &parsed.order))
+        return NULL;
+    parsed.order.request.format = f;
+    explicit_plan *plan = PyMem_Malloc(sizeof *plan);
+    if (!plan)
+        return PyErr_NoMemory();
+    PyObject *capsule =
+        PyCapsule_New(memcpy(plan, &parsed, sizeof parsed), explicit_name, plan_destroy);
+    if (!capsule)
+        PyMem_Free(plan);
+    return capsule;
+}
+
+static PyObject *plan_run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
+    (void)module;
+    explicit_plan *plan =
+        check_count(count, 2) ? PyCapsule_GetPointer(arguments[0], explicit_name) : NULL;
+    if (!plan || !check_count(count, 2 + plan->order.request.operation->input_count))
+        return NULL;
+    return lk_py_call(&plan->shelf, &plan->order, &arguments[2], arguments[1]);
+}
+
+static PyObject *plan_describe(PyObject *module, PyObject *capsule) {
+    (void)module;
+    explicit_plan *plan = PyCapsule_GetPointer(capsule, explicit_name);
+    lk_py_plan *taken = plan ? lk_py_shelf_take(&plan->shelf, &plan->order.request, 1) : NULL;
+    if (!taken)
+        return NULL;
+    const lk_py_operation *operation = taken->request.operation;
+    lk_device_info info;
+    lk_device_describe(operation->get_device(taken->handle), &info);
+    PyObject *options =
+        lk_py_options_report(operation->options, operation->get_options(taken->handle));
+    lk_py_shelf_put(&plan->shelf, taken);
+    return Py_BuildValue("sN", info.name, options);
+}
+
+static PyObject *devices(PyObject *module, PyObject *nothing) {
+    (void)module, (void)nothing;
+    enum {
+        CAPACITY = 2 + 2 * LK_GPU_MAX_DEVICES
+    };
+    lk_device_info *infos = PyMem_Calloc(CAPACITY, sizeof *infos);
+    if (!infos)
+        return PyErr_NoMemory();
+    int count = 0;
+    PyThreadState *thread = PyEval_SaveThread();
+    const lk_status status = lk_device_list(infos, CAPACITY, &count);
+    PyEval_RestoreThread(thread);
+    PyObject *list = lk_py_check(status) ? PyList_New(0) : NULL;
+    for (const lk_device_info *d = infos; list && d < infos + lk_min(count, CAPACITY); d++) {
+        PyObject *row = Py_BuildValue("sNNNNiL", d->name, PyBool_FromLong(d->available),
+                                      PyUnicode_DecodeFSDefault(d->description),
+                                      PyUnicode_DecodeFSDefault(d->detail),
+                                      PyBool_FromLong(d->is_gpu), d->units, d->memory_bytes);
+        if (!row || PyList_Append(list, row) < 0)
+            Py_CLEAR(list);
+        Py_XDECREF(row);
+    }
+    PyMem_Free(infos);
+    return list;
+}
+
+/* The tuple and the list of its texts are kept for good, as the library asks. */
+static PyObject *set_nvrtc_folders(PyObject *module, PyObject *folders) {
+    (void)module;
+    const char **list = PyMem_Calloc(lk_max(PyTuple_Size(folders), 0) + 1, sizeof *list);
+    if (!list)
+        return PyErr_NoMemory();
+    for (Py_ssize_t i = 0; !PyErr_Occurred() && i < PyTuple_Size(folders); i++)
+        list[i] = PyBytes_AsString(PyTuple_GetItem(folders, i));
+    Py_INCREF(folders);
+    lk_nvrtc_set_folders(list);
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+}
+
+#define FAST(function) (PyCFunction)(void (*)(void))(function), METH_FASTCALL
+
+static PyMethodDef functions[] = {
+    {"call", FAST(call), NULL},
+    {"clear_cache", clear_cache, METH_NOARGS, NULL},
+    {"devices", devices, METH_NOARGS, NULL},
+    {"format_of", format_of, METH_VARARGS, NULL},
+    {"plan_create", plan_create, METH_VARARGS, NULL},
+    {"plan_describe", plan_describe, METH_O, NULL},
+    {"plan_run", FAST(plan_run), NULL},
+    {"set_nvrtc_folders", set_nvrtc_folders, METH_O, NULL},
+    {0},
+};
+
+static bool fetch(const char *module_name, const char *name, PyObject **object) {
+    PyObject *module = PyImport_ImportModule(module_name);
+    *object = module ? PyObject_GetAttrString(module, name) : NULL;
+    Py_XDECREF(module);
+    return *object;
+}
+
+PyMODINIT_FUNC PyInit__core(void);
+
+/* The state is the process's, as the library's is, so this is a single-phase module. */
+PyMODINIT_FUNC PyInit__core(void) {
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "lockstep._core", .m_size = -1,
+                                     .m_methods = functions};
+    if (!fetch("lockstep._arrays", "kind_of", &lk_py.kind_of) ||
+        !fetch("lockstep._arrays", "export", &lk_py.export) ||
+        !fetch("lockstep._arrays", "native", &lk_py.native) ||
+        !fetch("numpy", "bool_", &lk_py.numpy_bool))
+        return NULL;
+    if (pthread_atfork(NULL, NULL, lk_py_shelves_after_fork) != 0)
+        return PyErr_NoMemory();
+    PyObject *module = PyModule_Create(&definition);
+    if (module && PyModule_AddStringConstant(module, "version", LK_VERSION) < 0)
+        Py_CLEAR(module);
+    return module;
+}

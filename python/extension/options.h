@@ -1,0 +1,50 @@
+/* Keywords, as a table of the fields that they set. */
+#ifndef LK_PYTHON_OPTIONS_H
+#define LK_PYTHON_OPTIONS_H
+
+#include "binding.h"
+
+/* None leaves any field at 0, its default. A switch is True, False, "on" or "off". */
+typedef enum lk_py_option_kind {
+    LK_PY_INTEGER, /* an int from `low` to `high` */
+    LK_PY_STEP,    /* the same or a switch; 0 becomes LK_OFF, and on becomes `on` */
+    LK_PY_TOGGLE,  /* a switch, as LK_ON or LK_OFF */
+    LK_PY_FLAG,    /* a switch, as a bool */
+    LK_PY_CHOICE   /* one of `choices`, such as "tuned|basic", as its position */
+} lk_py_option_kind;
+
+/* A table ends with a row that has no name. */
+typedef struct lk_py_option {
+    const char *name;
+    size_t offset;
+    lk_py_option_kind kind;
+    int low, high, on;
+    const char *choices;
+} lk_py_option;
+
+#define LK_PY_FIELD(type, name) #name, offsetof(type, name)
+
+/* What decides a plan, besides its images. Unused bytes are zero, so memcmp() compares two. */
+typedef struct lk_py_settings {
+    char device[32]; /* empty if none is named */
+    lk_variant variant;
+    int threads;
+    union {
+        lk_stereo_options stereo;
+    } family;
+} lk_py_settings;
+
+/* Other values of `channel_axis` are axes. */
+enum {
+    LK_PY_CHANNELS_BY_SHAPE = INT_MIN,
+    LK_PY_CHANNELS_NONE = INT_MAX
+};
+
+/* Reads the dict `keywords`: those that all families take, and those of the table `family`. */
+bool lk_py_options_parse(PyObject *keywords, const lk_py_option *family, lk_py_settings *settings,
+                         int *channel_axis);
+
+/* A new dict of the keywords that would give a family's options. */
+PyObject *lk_py_options_report(const lk_py_option *family, const void *options);
+
+#endif

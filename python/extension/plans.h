@@ -1,0 +1,53 @@
+/* Idle plans, kept on shelves. A call takes one off its shelf and puts it back afterwards, so
+ * threads never share a plan, and there is no lock to be caught by fork(). */
+#ifndef LK_PYTHON_PLANS_H
+#define LK_PYTHON_PLANS_H
+
+#include "operation.h"
+
+#include "device/device.h"
+
+/* The images that a plan is for. */
+typedef struct lk_py_format {
+    lk_type type;
+    int cuda; /* as in lk_py_site */
+    int64_t rows, columns;
+} lk_py_format;
+
+/* Equal requests can use one plan. There is no padding, so memcmp() compares two. */
+typedef struct lk_py_request {
+    const lk_py_operation *operation;
+    lk_py_format format;
+    lk_py_settings settings;
+} lk_py_request;
+
+typedef struct lk_py_plan {
+    struct lk_py_plan *older;
+    lk_py_request request;
+    void *handle;
+    lk_array result;                    /* the type and shape of one */
+    int64_t image_bytes;                /* of a run, in and out */
+    void *spares[LK_PY_MAX_INPUTS + 1]; /* host memory for one of each, once a call needs it */
+} lk_py_plan;
+
+/* All zero is an empty one. Plans on a shelf with `runs` keep the device of its first plan. */
+typedef struct lk_py_shelf {
+    lk_py_plan *newest;
+    int64_t runs; /* that the owner expects; 0 for the cache, which learns them call by call */
+    bool has_device;
+    lk_device device;
+    unsigned forks; /* of the process, when it was last used */
+} lk_py_shelf;
+
+/* The one-line functions' shelf, which is bounded. */
+extern lk_py_shelf lk_py_cache;
+
+/* These release the GIL when they create or destroy a plan. `runs` are about to follow. */
+lk_py_plan *lk_py_shelf_take(lk_py_shelf *shelf, const lk_py_request *request, int64_t runs);
+void lk_py_shelf_put(lk_py_shelf *shelf, lk_py_plan *plan);
+void lk_py_shelf_clear(lk_py_shelf *shelf);
+
+/* For pthread_atfork(): the child plans afresh, since it cannot use its parent's GPUs. */
+void lk_py_shelves_after_fork(void);
+
+#endif

@@ -1,0 +1,16 @@
+"""Accelerated kernels that give the same answer on the CPU, CUDA and OpenCL.
+
+>>> import lockstep as lk
+>>> disparity = lk.stereo(left, right, disparities=128)
+
+Functions take NumPy, PyTorch and CuPy arrays, and any other with the buffer protocol or DLPack, and
+return the same kind on the same device. Importing touches no GPU.
+"""
+
+from lockstep import _core
+from lockstep._devices import Device, devices
+from lockstep._plans import clear_cache
+from lockstep._stereo import StereoOptions, StereoPlan, stereo
+
+__all__ = ["Device", "StereoOptions", "StereoPlan", "clear_cache", "devices", "stereo"]
+__version__ = _core.version

@@ -1,0 +1,60 @@
+"""What the families' functions and explicit plans share."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lockstep import _core
+from lockstep._arrays import Array, on_host
+
+
+def clear_cache() -> None:
+    """Frees the idle plans that functions such as `stereo` keep, and their memory on any device."""
+    _core.clear_cache()
+
+
+def check_result(
+    operation: str, options: Mapping[str, object], result: Array, *inputs: Array
+) -> None:
+    """Raises RuntimeError unless the serial reference gives the same result."""
+    reference = {**options, "device": "reference"}
+    expected = _core.call(operation, reference, None, *map(on_host, inputs))
+    found = on_host(result)
+    differences = np.argwhere(found.view(np.uint32) != expected.view(np.uint32))
+    if len(differences):
+        first = tuple(differences[0].tolist())
+        raise RuntimeError(
+            f"{len(differences)} of {expected.size} values differ from the reference: "
+            f"at {first}, {found[first]} should be {expected[first]}"
+        )
+
+
+class Plan:
+    """Holds a device, and the memory and kernels for arrays of one size, until it is deleted."""
+
+    _operation: ClassVar[str]
+
+    def __init__(self, like: Array, runs: int, options: Mapping[str, object]) -> None:
+        if not isinstance(runs, int | np.integer) or not 1 <= runs < 2**63:
+            raise ValueError(f"runs takes a whole number above 0, not {runs!r}")
+        self.__setstate__((options, _core.format_of(self._operation, options, like), runs))
+        _core.plan_describe(self._plan)  # plans now, so that failures and the wait come here
+
+    # A copy is planned when it is first used: a scheduler that only passes it on needs no GPU.
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._recipe
+
+    def __setstate__(self, recipe: tuple[Any, ...]) -> None:
+        self._recipe = recipe
+        self._plan = _core.plan_create(self._operation, *recipe)
+
+    @property
+    def device(self) -> str:
+        """The name of the device that it runs on, never "auto"."""
+        return _core.plan_describe(self._plan)[0]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The family's keywords, with each default filled in and False for a step that is off."""
+        return _core.plan_describe(self._plan)[1]
