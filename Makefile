@@ -1,5 +1,6 @@
 # The front door to CMake. Each target first installs what it lacks (see scripts/install.sh).
 #   make          the libraries and build/lockstep
+#   make install  put them, the headers and the package files under PREFIX (/usr/local)
 #   make demo     match a generated scene and write pictures
 #   make test     lint and every test; or one of its parts, by name
 #   make bench    time Lockstep beside its peers; ARGS are passed on
@@ -19,21 +20,27 @@ compile = cmake -S . -B $(1) --log-level=WARNING $(2) && cmake --build $(1) --pa
 TOOLS := scripts/with-tools.sh $(ROOT)
 CTEST := $(TOOLS) ctest --output-on-failure --no-tests=error --timeout 1800 --test-dir
 
-.PHONY: all demo bench test lint format clean tools test-build \
-        test-release test-sanitize test-command test-neon
+.PHONY: all install demo bench test lint format clean tools test-build \
+        test-release test-sanitize test-python test-neon
 .NOTPARALLEL:
 
 all:
 	@scripts/install.sh build
 	$(call compile,$(BUILD))
 
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix "$(PREFIX)")
+
 demo: all
 	$(BUILD)/demo $(BUILD)/demo-output
 
-bench: all $(VENV)/installed
-	PYTHONPYCACHEPREFIX=$(ROOT)/cache/python $(VENV)/bin/python bench/peers.py --build $(BUILD) $(ARGS)
+bench: $(VENV)/installed
+	@scripts/install.sh build
+	$(call compile,$(BUILD),$(PACKAGE))
+	PYTHONPATH=$(ROOT)/python PYTHONPYCACHEPREFIX=$(ROOT)/cache/python \
+	    $(VENV)/bin/python bench/peers.py --build $(BUILD) $(ARGS)
 
-test: lint test-release test-command test-sanitize test-neon
+test: lint test-release test-python test-sanitize test-neon
 
 lint: test-build
 	$(TOOLS) scripts/lint.sh $(BUILD)
@@ -44,7 +51,7 @@ format: $(VENV)/installed
 test-release: test-build
 	$(CTEST) $(BUILD)
 
-test-command: test-build
+test-python: test-build
 	$(TOOLS) pytest -o cache_dir=$(ROOT)/cache/pytest $(ARGS)
 
 test-sanitize: tools

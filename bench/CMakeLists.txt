@@ -8,7 +8,7 @@ target_link_libraries(lockstep_bench PUBLIC lockstep_static m)
 add_executable(stereo_agree ${PROJECT_SOURCE_DIR}/tests/stereo/agree.c)
 target_link_libraries(stereo_agree PRIVATE lockstep_bench)
 
-# The scene alone, for peers.py to load.
-add_library(lockstep_scene MODULE scene.c)
-target_include_directories(lockstep_scene PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(lockstep_scene PRIVATE lockstep_static m)
+# The scene and a loop of runs, for peers.py to load.
+add_library(lockstep_peers MODULE repeat.c scene.c)
+target_include_directories(lockstep_peers PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(lockstep_peers PRIVATE lockstep_static m)

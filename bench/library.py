@@ -74,13 +74,13 @@ def view(image: Image) -> Array:
 
 
 class Library:
-    """liblockstep.so and the scene generator, from a build folder."""
+    """liblockstep.so and the benchmark's own C, from a build folder."""
 
     def __init__(self, build: Path) -> None:
         self.c = ctypes.CDLL(str(build / "liblockstep.so"))
         self.c.lk_error_message.restype = c_char_p
         self.c.lk_stereo_plan_options.restype = POINTER(StereoOptions)
-        self._scene = ctypes.CDLL(str(build / "liblockstep_scene.so"))
+        self.bench = ctypes.CDLL(str(build / "liblockstep_peers.so"))
 
     def check(self, status: int) -> None:
         if status != 0:
@@ -93,7 +93,7 @@ class Library:
 
     def scene(self, width: int, height: int, disparities: int, seed: int) -> tuple[Image, Image]:
         left, right = (np.empty((height, width), np.uint8) for _ in range(2))
-        self._scene.lk_scene_draw(
+        self.bench.lk_scene_draw(
             byref(view(left)), byref(view(right)), None, 0, disparities, c_uint32(seed)
         )
         return left, right
@@ -103,7 +103,7 @@ class Plan:
     """A stereo plan on a device, with the arrays that it has put there. Close it after use."""
 
     def __init__(self, library: Library, device: str, like: Image, options: StereoOptions) -> None:
-        self._c, self._check = library.c, library.check
+        self._c, self._bench, self._check = library.c, library.bench, library.check
         self._device, self._plan = c_void_p(), c_void_p()
         self._arrays: list[Array] = []
         named = DeviceOptions(device.encode())
@@ -132,6 +132,11 @@ class Plan:
         self._check(
             self._c.lk_stereo_run(self._plan, byref(left), byref(right), byref(disparity), None)
         )
+
+    def repeat(self, count: int, *arrays: Array) -> None:
+        """Runs it in a loop in C."""
+        table = (Array * len(arrays))(*arrays)
+        self._check(self._bench.lk_stereo_repeat(self._c.lk_stereo_run, self._plan, table, count))
 
     def wait(self) -> None:
         self._check(self._c.lk_device_wait(self._device, None))

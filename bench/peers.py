@@ -2,7 +2,8 @@
 """Times Lockstep beside OpenCV's StereoBM on the same pixels, and prints each ratio and its target.
 
 Needs NumPy, OpenCV and a build folder. The parts `cold` and `accuracy` read the Middlebury pairs in
-$LOCKSTEP_TEST_DATA/stereo and run the command; the others need only the build's shared libraries.
+$LOCKSTEP_TEST_DATA/stereo and run the command; the others need only the build's shared libraries,
+and `python` the package too.
 """
 
 from __future__ import annotations
@@ -25,8 +26,9 @@ import cv2
 import numpy as np
 from library import OFF, Image, Library, Plan, StereoOptions, view
 from matchers import Matcher, Ours, Pair, Theirs, race, warm_up
+from report import show, show_times
 
-PARTS = ("headline", "sweep", "cold", "accuracy", "memory")
+PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python")
 PAIRS = 3
 GPU_WARM_UP_SECONDS = 0.3
 
@@ -67,23 +69,6 @@ SWEEP = (
     Case(2561, 1001, 13, 512),
     Case(3840, 2160, 11, 256),
 )
-
-
-def show(label: str, figures: str, value: float, bound: str, target: float, unit: str) -> None:
-    met = value >= target if bound == ">=" else value <= target
-    verdict = "met" if met else "MISSED"
-    print(
-        f"  {label:<24}{figures:<40}{value:8.2f}{unit:<3} {bound} {target:<5g} {verdict}",
-        flush=True,
-    )
-
-
-def show_times(
-    label: str, ours: float, other_name: str, other: float, bound: str, target: float
-) -> None:
-    """A speed-up over the other where `bound` is ">=", and otherwise a slow-down."""
-    figures = f"{1e3 * ours:9.3f} ms  {other_name:<8}{1e3 * other:9.3f} ms"
-    show(label, figures, other / ours if bound == ">=" else ours / other, bound, target, "x")
 
 
 def agreement(ours: Image, theirs: Image) -> float:
@@ -291,7 +276,8 @@ def main() -> int:
     if not parts and not arguments.case:
         parts = list(PARTS)
     library = Library(build)
-    speed = Speed(library, choose_devices(library, arguments.device), arguments.seconds)
+    devices = choose_devices(library, arguments.device)
+    speed = Speed(library, devices, arguments.seconds)
     if "headline" in parts:
         speed.compare(HEADLINE, 4, 10, all_steps=True)
     for case in [*(SWEEP if "sweep" in parts else ()), *arguments.case]:
@@ -305,6 +291,10 @@ def main() -> int:
             print(f"\nSkipped {name}: it needs $LOCKSTEP_TEST_DATA and the command")
     if "memory" in parts:
         memory(build)
+    if "python" in parts:
+        import package  # only this part needs lockstep to be importable
+
+        package.measure(library, devices, arguments.seconds)
     return int(speed.differed)
 
 

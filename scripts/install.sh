@@ -15,6 +15,10 @@ has_libc() {
     echo '#include <stdio.h>' | "$1" -E -
 }
 
+has_python_headers() {
+    test -e "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h"
+}
+
 for group in "$@"; do
     case $group in
     build)
@@ -31,12 +35,15 @@ for group in "$@"; do
         need libtiff-dev pkg-config --exists libtiff-4
         ;;
     test)
+        need g++ command -v "${CXX:-c++}"
+        need git command -v git
         need libcmocka-dev pkg-config --exists cmocka
         need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
         need ocl-icd-libopencl1 sh -c '/sbin/ldconfig -p | grep libOpenCL.so.1'
         ;;
     python)
         need python3-venv python3 -c 'import ensurepip'
+        need python3-dev has_python_headers
         need ca-certificates test -d /etc/ssl/certs
         ;;
     neon)

@@ -117,7 +117,7 @@ static PyObject *kind_of(PyObject *object) {
     static PyObject *latest_type;
     static PyObject *latest_kind;
     PyObject *type = (PyObject *)Py_TYPE(object);
-    if (type == latest_type)
+    if (latest_kind && type == latest_type)
         return Py_NewRef(latest_kind);
     PyObject *kind = PyObject_CallFunctionObjArgs(lk_py.kind_of, type, NULL);
     if (!kind)

@@ -146,6 +146,10 @@ bool lk_py_options_parse(PyObject *keywords, const lk_py_option *family, lk_py_s
     for (Py_ssize_t position = 0; PyDict_Next(keywords, &position, &key, &value);)
         if (!store_keyword(key, value, family, settings, channel_axis))
             return false;
+    settings->named = settings->device[0];
+    const char *preset = settings->named ? NULL : getenv("LOCKSTEP_DEVICE");
+    if (preset)
+        strncpy(settings->device, preset, sizeof settings->device - 1);
     return true;
 }
 

@@ -26,7 +26,8 @@ typedef struct lk_py_option {
 
 /* What decides a plan, besides its images. Unused bytes are zero, so memcmp() compares two. */
 typedef struct lk_py_settings {
-    char device[32]; /* empty if none is named */
+    char device[32]; /* as given, else as in $LOCKSTEP_DEVICE, else empty */
+    bool named;      /* by the caller */
     lk_variant variant;
     int threads;
     union {

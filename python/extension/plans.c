@@ -55,12 +55,12 @@ void lk_py_shelf_clear(lk_py_shelf *shelf) {
 /* Unless a device is named in full, images in CUDA memory name their own. */
 static lk_status open_device(const lk_py_request *request, int64_t runs, lk_device *device) {
     const lk_py_settings *settings = &request->settings;
-    const char *name = settings->device[0] ? settings->device : NULL;
-    const char *wanted = name ? name : getenv("LOCKSTEP_DEVICE");
+    const char *name = settings->named ? settings->device : NULL;
+    const char *wanted = settings->device[0] ? settings->device : "auto";
     char holder[sizeof settings->device];
     (void)snprintf(holder, sizeof holder, "cuda:%d", request->format.cuda);
     if (request->format.cuda != LK_PY_HOST &&
-        (!wanted || !*wanted || strcasecmp(wanted, "auto") == 0 || strcasecmp(wanted, "cuda") == 0))
+        (strcasecmp(wanted, "auto") == 0 || strcasecmp(wanted, "cuda") == 0))
         name = holder;
     lk_device *opened = NULL;
     LK_TRY(lk_device_open(
@@ -91,12 +91,13 @@ static lk_status create(const lk_py_shelf *shelf, int64_t runs, lk_py_plan *plan
 
 static lk_py_plan *make(lk_py_shelf *shelf, const lk_py_request *request, int64_t runs) {
     lk_py_plan *plan = lk_allocate_zeroed(sizeof *plan);
-    lk_status status = LK_ERROR_MEMORY;
-    if (plan) {
-        memcpy(&plan->request, request, sizeof *request);
-        status = create(shelf, runs, plan);
+    if (!plan) {
+        PyErr_NoMemory();
+        return NULL;
     }
-    if (plan && status == LK_ERROR_MEMORY && lk_py_cache.newest) {
+    memcpy(&plan->request, request, sizeof *request);
+    lk_status status = create(shelf, runs, plan);
+    if (status == LK_ERROR_MEMORY && lk_py_cache.newest) {
         lk_py_shelf_clear(&lk_py_cache);
         status = create(shelf, runs, plan);
     }
@@ -118,6 +119,7 @@ lk_py_plan *lk_py_shelf_take(lk_py_shelf *shelf, const lk_py_request *request, i
         lk_py_shelf_clear(shelf);
     }
     lk_py_plan **link = &shelf->newest;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): requests start as zero bytes
     while (*link && memcmp(&(*link)->request, request, sizeof *request) != 0)
         link = &(*link)->older;
     lk_py_plan *plan = *link;

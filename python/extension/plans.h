@@ -14,7 +14,7 @@ typedef struct lk_py_format {
     int64_t rows, columns;
 } lk_py_format;
 
-/* Equal requests can use one plan. There is no padding, so memcmp() compares two. */
+/* Equal requests can use one plan. Unused bytes are zero, so memcmp() compares two. */
 typedef struct lk_py_request {
     const lk_py_operation *operation;
     lk_py_format format;

@@ -2,15 +2,12 @@
 
 import pytest
 from PIL import Image
-
-pytest.register_assert_rewrite("support")
+from support import make_pair
 
 
 @pytest.fixture(autouse=True)
 def pair(tmp_path, monkeypatch):
     """Writes left.png and right.png, and returns them as arrays with their truth."""
-    from support import make_pair
-
     monkeypatch.chdir(tmp_path)
     left, right, truth = make_pair()
     Image.fromarray(left).save("left.png")

@@ -53,6 +53,7 @@ typedef struct block {
 } block;
 
 mock_cuda_state mock_cuda;
+void (*mock_cuda_spy)(void *context, void *stream);
 static struct CUctx_st contexts[DEVICES];
 static CUcontext stack[CAPACITY];
 static struct CUstream_st streams[16];
@@ -293,7 +294,8 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
     *function = (CUfunction)module;
-    return fails() || strcmp(name, "shift") != 0 ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
+    const bool known = mock_cuda_spy || strcmp(name, "shift") == 0;
+    return fails() || !known ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
 }
 
 /* The only kernel is that of shift.c. */
@@ -302,6 +304,10 @@ CUresult cuLaunchKernel(CUfunction function, unsigned groups_x, unsigned groups_
                         unsigned shared_bytes, CUstream stream, void **arguments, void **extra) {
     if (items_x * items_y > MAX_ITEMS)
         return CUDA_ERROR_INVALID_VALUE;
+    if (mock_cuda_spy) {
+        mock_cuda_spy(current(), stream);
+        return CUDA_SUCCESS;
+    }
     const CUDA_MEMCPY2D rows = {.dstHost = *(char **)arguments[0] + *(int64_t *)arguments[1],
                                 .dstPitch = *(size_t *)arguments[2],
                                 .srcHost = *(char **)arguments[3] + *(int64_t *)arguments[4],

@@ -13,4 +13,7 @@ typedef struct mock_cuda_state {
 
 extern mock_cuda_state mock_cuda;
 
+/* If it is set, kernels of any name are found, and a launch does nothing but call it. */
+extern void (*mock_cuda_spy)(void *context, void *stream);
+
 #endif

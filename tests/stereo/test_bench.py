@@ -109,3 +109,10 @@ def test_the_demo_writes_a_pair_that_the_command_matches(tmp_path):
     report = json.loads(run(BUILD / "lockstep", "stereo", *pair, *options, "--json").stdout)
     assert report["density"] > 90
     assert report["bad2_valid"] < 1.5
+
+
+def test_the_peer_script_times_the_package():
+    options = ("--build", BUILD, "--device", "cpu", "--python", "--seconds", 0.001)
+    printed = run(sys.executable, ROOT / "bench" / "peers.py", *options).stdout
+    for row in ("import lockstep", "NumPy on cpu", "cpu, 1920x1080", "explicit plan"):
+        assert row in printed

@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 import pytest
 
-BUILD = Path(os.environ.get("LOCKSTEP_BUILD", Path(__file__).parents[2] / "build")).resolve()
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = Path(os.environ.get("LOCKSTEP_BUILD", ROOT / "build")).resolve()
 DATA = Path(os.environ.get("LOCKSTEP_TEST_DATA", "")).resolve()
 SCENES = ("tsukuba", "cones", "reindeer", "motorcycle", "artl")
 FAR, NEAR = 4, 11  # the disparities of a generated pair
@@ -37,6 +38,29 @@ def lockstep(*arguments, status=0, program="lockstep", env=None, binary=False, *
         result.stdout = result.stdout.decode()
     assert result.returncode == status, result.stderr
     return result
+
+
+def run(*command, env=None, timeout=600, **options):
+    """Runs any program, asserts that it succeeds, and returns what it printed."""
+    result = subprocess.run(
+        list(map(str, command)),
+        env={**os.environ, "LOCKSTEP_DEVICE": "", **(env or {})},
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        **options,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def readme_example(language):
+    return (ROOT / "README.md").read_text().split(f"```{language}\n")[1].split("```")[0]
+
+
+def assert_same_bits(found, expected):
+    assert (found.shape, found.dtype) == (expected.shape, expected.dtype)
+    np.testing.assert_array_equal(found.view(np.uint32), expected.view(np.uint32))
 
 
 def parse_json(text):

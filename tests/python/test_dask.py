@@ -1,0 +1,46 @@
+"""The Dask example, on a cluster of separate processes."""
+
+import os
+import runpy
+import sys
+
+import lockstep as lk
+import numpy as np
+import pytest
+from support import ROOT, assert_same_bits, noise, run
+
+da = pytest.importorskip("dask.array")
+distributed = pytest.importorskip("distributed")
+EXAMPLE = ROOT / "examples" / "dask_frames.py"
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 2, "dashboard_address": None}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        assert len({os.getpid(), *client.run(os.getpid).values()}) == 3
+        yield client
+
+
+@pytest.mark.parametrize("channels", [(), (3,)])
+def test_a_cluster_gives_the_bits_of_one_process(client, channels):
+    dots = noise((7, 50, 76, *channels), 1)
+    left, right = dots[:, :, :70], dots[:, :, 6:]
+    stereo_frames = runpy.run_path(EXAMPLE)["stereo_frames"]
+    lazy = stereo_frames(
+        da.from_array(left, chunks={0: 2, 1: 30}), da.from_array(right, chunks=40), window=5
+    )
+    assert lazy.chunks == ((2, 2, 2, 1), (50,), (70,))
+    assert_same_bits(client.compute(lazy).result(), lk.stereo(left, right, window=5))
+
+
+def test_a_plan_travels_to_the_workers(client, pair):
+    plan = lk.StereoPlan(pair[0], disparities=16)
+    for worker in client.nthreads():
+        result = client.submit(plan, *pair, workers=[worker], pure=False).result()
+        assert_same_bits(result, plan(*pair))
+
+
+def test_the_example_runs(client):
+    printed = run(sys.executable, EXAMPLE, client.scheduler.address)
+    np.testing.assert_array_equal(np.array(printed.split(":")[1].split(), float), range(16))
