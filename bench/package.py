@@ -22,6 +22,7 @@ from report import show, show_times
 PAIRS = 3
 CALLS = 200  # few enough launches that a GPU's queue never fills and holds the host back
 FRAMES = ((1920, 1080, 11, 128), (641, 479, 9, 48), (1242, 375, 11, 128), (3840, 2160, 11, 256))
+BATCHES = ((64, 64, 1024), (320, 240, 256), (1920, 1080, 16))
 IMPORT = (
     "import numpy, time; t = time.perf_counter(); import lockstep; print(time.perf_counter() - t)"
 )
@@ -152,6 +153,24 @@ def frames(library: Library, device: str, job: tuple[int, ...], seconds: float) 
         print(f"    {name:<22}{1e3 * each:9.3f} ms")
 
 
+def batch(library: Library, device: str, job: tuple[int, ...], seconds: float) -> None:
+    width, height, count = job
+    pair = library.scene(width, height, width // 4, 0)
+    left, right = (np.stack([image] * count) for image in pair)
+
+    def whole(left: Image, right: Image) -> Any:
+        return lk.stereo(left, right, device=device, disparities=64)
+
+    def loop(left: Image, right: Image) -> Any:
+        return [whole(*each) for each in zip(left, right, strict=True)]
+
+    times = race([Call(whole, [(left, right)]), Call(loop, [(left, right)])], 1, seconds)
+    label = f"{device}, {width}x{height}"
+    print(
+        f"  {label:<24}{1e3 * times[0] / count:9.3f} ms  loop    {1e3 * times[1] / count:9.3f} ms"
+    )
+
+
 def measure(library: Library, devices: Sequence[str], seconds: float) -> None:
     importing()
     print("\nWhat a Python call adds to the C call, in microseconds of the calling thread")
@@ -161,3 +180,9 @@ def measure(library: Library, devices: Sequence[str], seconds: float) -> None:
     for device in devices:
         for job in FRAMES:
             frames(library, device, job, seconds)
+    print(
+        "\nA frame of a batch with 64 disparities and all steps, beside a loop that keeps its results"
+    )
+    for device in devices:
+        for size in BATCHES:
+            batch(library, device, size, seconds)

@@ -1,30 +1,20 @@
-/* Binds a call's arrays, and then runs its plan on each frame without the GIL. */
+/* Binds a call's arrays to a plan, and checks that they suit it and each other. */
 #include "call.h"
 
-#include "core/array.h"
-#include "core/base.h"
-#include "frames.h"
-
-static const double seconds_between_signals = 0.05;
-
-typedef struct operand {
-    lk_py_array array;
-    lk_py_frames frames;
-    lk_array spare;     /* one dense frame, if the family cannot use them as they lie */
-    lk_py_array holder; /* of the spare, on a GPU */
-} operand;
+#include "batch.h"
 
 typedef struct call {
     const lk_py_operation *operation;
     lk_py_site site;
-    lk_py_plan *plan;
-    operand operands[LK_PY_MAX_INPUTS + 1];
+    lk_py_batch batch;
+    lk_py_array arrays[LK_PY_MAX_INPUTS + 1];
+    lk_py_array spares[LK_PY_MAX_INPUTS + 1];
 } call;
 
 static void release(call *c) {
     for (int i = 0; i <= c->operation->input_count; i++) {
-        lk_py_array_release(&c->operands[i].array);
-        lk_py_array_release(&c->operands[i].holder);
+        lk_py_array_release(&c->arrays[i]);
+        lk_py_array_release(&c->spares[i]);
     }
     lk_py_site_release(&c->site);
 }
@@ -44,16 +34,16 @@ static bool check_shape(const char *role, const lk_py_axes *axes, const lk_py_ax
 
 static bool bind_input(call *c, int index, PyObject *object, int channel_axis) {
     const char *role = c->operation->inputs[index];
-    operand *o = &c->operands[index];
-    if (!lk_py_array_read(&c->site, object, role, &o->array))
+    lk_py_array *array = &c->arrays[index];
+    if (!lk_py_array_read(&c->site, object, role, array))
         return false;
-    if (!o->array.type)
-        return lk_py_array_refuse_type(&o->array, role, c->operation->types);
-    return lk_py_frames_find(&o->array, role, channel_axis, &o->frames);
+    if (!array->type)
+        return lk_py_array_refuse_type(array, role, c->operation->types);
+    return lk_py_frames_find(array, role, channel_axis, &c->batch.frames[index]);
 }
 
 static lk_py_format format_of(const call *c) {
-    const lk_array *image = &c->operands[0].frames.first;
+    const lk_array *image = &c->batch.frames[0].first;
     return (lk_py_format){image->type, c->site.cuda, image->shape[0], image->shape[1]};
 }
 
@@ -65,105 +55,18 @@ bool lk_py_call_format(const lk_py_order *order, PyObject *input, lk_py_format *
     return done;
 }
 
-/* Every input has the plan's format, and the batch of the first. */
-static bool check_inputs(const call *c) {
-    const lk_py_format *format = &c->plan->request.format;
+/* Every input has this format, and the batch of the first. */
+static bool check_inputs(const call *c, const lk_py_format *format) {
     const lk_array like = lk_array_image(NULL, format->type, format->rows, format->columns);
     lk_py_axes wanted;
-    lk_py_frames_shape(&c->operands[0].frames.batch, &like, &wanted);
+    lk_py_frames_shape(&c->batch.frames[0].batch, &like, &wanted);
     for (int i = 0; i < c->operation->input_count; i++) {
-        const operand *o = &c->operands[i];
+        const char *role = c->operation->inputs[i];
+        if (c->arrays[i].type != like.type)
+            return lk_py_array_refuse_type(&c->arrays[i], role, lk_type_name(like.type));
         lk_py_axes axes;
-        lk_py_frames_shape(&o->frames.batch, &o->frames.first, &axes);
-        if (o->array.type != like.type)
-            return lk_py_array_refuse_type(&o->array, c->operation->inputs[i],
-                                           lk_type_name(like.type));
-        if (!check_shape(c->operation->inputs[i], &axes, &wanted))
-            return false;
-    }
-    return true;
-}
-
-static bool bind_result(call *c, PyObject *out) {
-    operand *o = &c->operands[c->operation->input_count];
-    const lk_type type = c->plan->result.type;
-    lk_py_axes wanted;
-    lk_py_frames_shape(&c->operands[0].frames.batch, &c->plan->result, &wanted);
-    if (out == Py_None ? !lk_py_array_create(&c->site, type, &wanted, &o->array)
-                       : !lk_py_array_write(&c->site, out, "out", &o->array))
-        return false;
-    if (o->array.type != type)
-        return lk_py_array_refuse_type(&o->array, "out", lk_type_name(type));
-    return check_shape("out", &o->array.axes, &wanted) &&
-           lk_py_frames_find(&o->array, "out", LK_PY_CHANNELS_NONE, &o->frames);
-}
-
-/* The plan keeps host memory, since fresh pages cost more than repacking does. A GPU's is in use
- * after the call, so it comes from the framework, whose allocator follows the stream's order. */
-static bool create_spare(call *c, int index) {
-    operand *o = &c->operands[index];
-    const lk_array *image = &o->frames.first;
-    o->spare = lk_array_image(NULL, image->type, image->shape[0], image->shape[1]);
-    o->spare.memory = image->memory;
-    if (image->memory == LK_MEMORY_HOST) {
-        void **kept = &c->plan->spares[index];
-        o->spare.data = *kept = *kept ? *kept : lk_allocate(lk_array_bytes(&o->spare));
-        return lk_py_check(*kept ? LK_OK : LK_ERROR_MEMORY);
-    }
-    lk_py_axes axes;
-    lk_py_frames_shape(&(lk_py_axes){0}, image, &axes);
-    const bool done = lk_py_array_create(&c->site, image->type, &axes, &o->holder);
-    o->spare.data = o->holder.data;
-    return done;
-}
-
-static bool create_spares(call *c) {
-    for (int i = 0; i <= c->operation->input_count; i++)
-        if (c->operands[i].frames.first.rank != 2 && !create_spare(c, i))
-            return false;
-    return true;
-}
-
-static lk_status run_frame(const call *c, int64_t index) {
-    const int last = c->operation->input_count;
-    const lk_device *device = c->operation->get_device(c->plan->handle);
-    lk_array given[LK_PY_MAX_INPUTS + 1];
-    lk_array images[LK_PY_MAX_INPUTS + 1];
-    for (int i = 0; i <= last; i++) {
-        const operand *o = &c->operands[i];
-        given[i] = lk_py_frames_at(&o->frames, index);
-        images[i] = o->spare.data ? o->spare : given[i];
-        if (o->spare.data && i < last)
-            LK_TRY(lk_array_repack(device, &images[i], &given[i], c->site.stream));
-    }
-    LK_TRY(c->operation->run(c->plan->handle, images, &(lk_run){.stream = c->site.stream}));
-    given[last].rank = 2;
-    return c->operands[last].spare.data
-               ? lk_array_repack(device, &given[last], &images[last], c->site.stream)
-               : LK_OK;
-}
-
-/* Runs frames from `*next` on, until they end or it is time to look for Ctrl-C. */
-static lk_status run_some(const call *c, int64_t *next) {
-    const int64_t count = c->operands[0].frames.count;
-    const double pause = count > 1 ? lk_seconds() + seconds_between_signals : 0;
-    lk_status status = LK_OK;
-    do
-        status = run_frame(c, (*next)++);
-    while (status == LK_OK && *next < count && lk_seconds() < pause);
-    if (status != LK_OK || !c->site.must_wait || c->site.cuda == LK_PY_HOST)
-        return status;
-    return lk_device_wait(c->operation->get_device(c->plan->handle), c->site.stream);
-}
-
-static bool run_all(const call *c) {
-    for (int64_t next = 0; next < c->operands[0].frames.count;) {
-        if (next > 0 && PyErr_CheckSignals() < 0)
-            return false;
-        PyThreadState *thread = PyEval_SaveThread();
-        const lk_status status = run_some(c, &next);
-        PyEval_RestoreThread(thread);
-        if (!lk_py_check(status))
+        lk_py_frames_shape(&c->batch.frames[i].batch, &c->batch.frames[i].first, &axes);
+        if (!check_shape(role, &axes, &wanted))
             return false;
     }
     return true;
@@ -178,18 +81,50 @@ static bool take_plan(call *c, lk_py_shelf *shelf, const lk_py_order *order,
     memcpy(&request, &order->request, sizeof request);
     if (!request.format.type)
         request.format = format_of(c);
-    c->plan = lk_py_shelf_take(shelf, &request, c->operands[0].frames.count);
-    return c->plan;
+    if (!check_inputs(c, &request.format))
+        return false;
+    c->batch.plan = lk_py_shelf_take(shelf, &request, c->batch.frames[0].count);
+    return c->batch.plan;
+}
+
+static bool bind_result(call *c, PyObject *out) {
+    const int last = c->operation->input_count;
+    const lk_array *result = &c->batch.plan->result;
+    lk_py_array *array = &c->arrays[last];
+    lk_py_axes wanted;
+    lk_py_frames_shape(&c->batch.frames[0].batch, result, &wanted);
+    if (out == Py_None ? !lk_py_array_create(&c->site, result->type, &wanted, array)
+                       : !lk_py_array_write(&c->site, out, "out", array))
+        return false;
+    if (array->type != result->type)
+        return lk_py_array_refuse_type(array, "out", lk_type_name(result->type));
+    return check_shape("out", &array->axes, &wanted) &&
+           lk_py_frames_find(array, "out", LK_PY_CHANNELS_NONE, &c->batch.frames[last]);
+}
+
+/* A GPU still uses them after the call, so they come from the framework, whose allocator follows
+ * the order of its stream. */
+static bool create_spares(call *c) {
+    static const lk_py_axes no_batch;
+    for (int i = 0; c->site.cuda != LK_PY_HOST && i <= c->operation->input_count; i++) {
+        const lk_array *image = &c->batch.frames[i].first;
+        lk_py_axes axes;
+        lk_py_frames_shape(&no_batch, image, &axes);
+        if (image->rank == 3 && !lk_py_array_create(&c->site, image->type, &axes, &c->spares[i]))
+            return false;
+        c->batch.spares[i] = c->spares[i].data;
+    }
+    return true;
 }
 
 PyObject *lk_py_call(lk_py_shelf *shelf, const lk_py_order *order, PyObject *const *inputs,
                      PyObject *out) {
-    call c = {.operation = order->request.operation};
-    const bool done = take_plan(&c, shelf, order, inputs) && check_inputs(&c) &&
-                      bind_result(&c, out) && create_spares(&c) && run_all(&c);
-    PyObject *result = done ? Py_NewRef(c.operands[c.operation->input_count].array.object) : NULL;
-    if (c.plan)
-        lk_py_shelf_put(shelf, c.plan);
+    call c = {.operation = order->request.operation, .batch.site = &c.site};
+    const bool done = take_plan(&c, shelf, order, inputs) && bind_result(&c, out) &&
+                      create_spares(&c) && lk_py_batch_run(&c.batch);
+    PyObject *result = done ? Py_NewRef(c.arrays[c.operation->input_count].object) : NULL;
+    if (c.batch.plan)
+        lk_py_shelf_put(shelf, c.batch.plan);
     release(&c);
     return result;
 }

@@ -26,6 +26,29 @@ static lk_array like_of(const lk_py_format *format) {
     return like;
 }
 
+lk_status lk_py_plan_hire_crew(lk_py_plan *plan) {
+    const lk_py_request *request = &plan->request;
+    const lk_array like = like_of(&request->format);
+    lk_device device = *request->operation->get_device(plan->handle);
+    const int threads = device.threads;
+    device.threads = 1;
+    if (!plan->crew)
+        plan->crew = lk_allocate_zeroed(threads * (int64_t)sizeof *plan->crew);
+    for (; plan->crew && plan->crew_size < threads; plan->crew_size++) {
+        lk_py_plan *member = &plan->crew[plan->crew_size];
+        member->request = *request;
+        LK_TRY(
+            request->operation->create(&device, &like, &request->settings.family, &member->handle));
+    }
+    return plan->crew ? LK_OK : LK_ERROR_MEMORY;
+}
+
+static void release(lk_py_plan *plan) {
+    plan->request.operation->destroy(plan->handle);
+    for (int i = 0; i < LK_COUNT(plan->spares); i++)
+        free(plan->spares[i]);
+}
+
 /* Destroys a plan and all older ones, which waits for their work on a GPU. */
 static void destroy(lk_py_plan *plan) {
     if (!plan)
@@ -33,9 +56,10 @@ static void destroy(lk_py_plan *plan) {
     PyThreadState *thread = PyEval_SaveThread();
     while (plan) {
         lk_py_plan *older = plan->older;
-        plan->request.operation->destroy(plan->handle);
-        for (int i = 0; i < LK_COUNT(plan->spares); i++)
-            free(plan->spares[i]);
+        for (int i = 0; i < plan->crew_size; i++)
+            release(&plan->crew[i]);
+        release(plan);
+        free(plan->crew);
         free(plan);
         plan = older;
     }
@@ -139,7 +163,7 @@ static void trim_cache(void) {
     lk_py_plan **link = &lk_py_cache.newest;
     int64_t bytes = 0;
     for (int count = 0; *link && count < CACHE_PLANS; count++, link = &(*link)->older) {
-        bytes += (*link)->image_bytes;
+        bytes += (*link)->image_bytes * (1 + (*link)->crew_size);
         if (count > 0 && bytes > CACHE_IMAGE_BYTES)
             break;
     }

@@ -28,7 +28,12 @@ typedef struct lk_py_plan {
     lk_array result;                    /* the type and shape of one */
     int64_t image_bytes;                /* of a run, in and out */
     void *spares[LK_PY_MAX_INPUTS + 1]; /* host memory for one of each, once a call needs it */
+    struct lk_py_plan *crew;            /* plans for one thread each, once a batch needs them */
+    int crew_size;
 } lk_py_plan;
+
+/* Makes `crew` complete: one for each thread of the plan's device. It needs no GIL. */
+lk_status lk_py_plan_hire_crew(lk_py_plan *plan);
 
 /* All zero is an empty one. Plans on a shelf with `runs` keep the device of its first plan. */
 typedef struct lk_py_shelf {

@@ -13,7 +13,8 @@ enum {
     SMALL_SLOT_BYTES = 1 << 20,
     LARGE_SLOT_BYTES = 2 << 20,
     PIECE_BYTES = 64 << 10, /* so that a small slot occupies 16 threads */
-    PAGE_BYTES = 4096
+    PAGE_BYTES = 4096,
+    TOUCH_BYTES = 512 << 10
 };
 
 void lk_staging_release(lk_gpu *gpu, lk_staging *staging) {
@@ -147,7 +148,24 @@ static lk_status upload(lk_gpu_queue *queue, const move *m) {
     return LK_OK;
 }
 
-static lk_status download(lk_gpu_queue *queue, const move *m) {
+static void touch_piece(void *context, int64_t index, int worker) {
+    (void)worker;
+    const move *m = context;
+    const lk_gpu_rows *rows = &m->host_rows;
+    const int64_t end = lk_min((index + 1) * TOUCH_BYTES, rows->count * rows->bytes);
+    for (int64_t at = index * TOUCH_BYTES; at < end; at += PAGE_BYTES)
+        m->host[rows->offset + at / rows->bytes * rows->stride + at % rows->bytes] = 0;
+}
+
+/* A new array has no pages yet. Chunk by chunk, all threads would wait on the same huge one; here
+ * they fault in different ones, while the GPU is still computing. */
+static void touch_pages(move *m) {
+    const int64_t bytes = m->host_rows.count * m->host_rows.bytes;
+    lk_parallel_for(lk_staging_threads(m->threads, bytes), lk_divide_up(bytes, TOUCH_BYTES),
+                    touch_piece, m);
+}
+
+static lk_status download(lk_gpu_queue *queue, move *m) {
     const lk_gpu_backend *backend = queue->gpu->backend;
     int64_t queued = 0;
     for (int64_t index = 0; index < m->chunks; index++) {
@@ -155,6 +173,8 @@ static lk_status download(lk_gpu_queue *queue, const move *m) {
             const chunk ahead = chunk_at(m, queued);
             LK_TRY(backend->copy(queue, &ahead.transfer, ahead.copied));
         }
+        if (index == 0 && m->chunks > 1)
+            touch_pages(m);
         chunk c = chunk_at(m, index);
         LK_TRY(backend->await(*c.copied));
         copy_on_host(&c);

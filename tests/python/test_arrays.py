@@ -99,6 +99,21 @@ def test_broadcast_inputs(framework, small):
     assert_same_bits(framework.get(result), expected)
 
 
+@pytest.mark.parametrize("threads", [1, 3, 16])
+def test_a_batch_shared_among_threads(threads):
+    left, right = noise((50, 9, 14, 3), 1), np.asfortranarray(noise((50, 9, 14), 2))
+    out = np.zeros((14, 9, 50), np.float32).T
+    lk.stereo(left, right, out=out, threads=threads, device="cpu", **EXACT)
+    assert_same_bits(out, expected_for(grey(left), right))
+
+
+def test_a_failure_on_another_thread_has_its_message():
+    out = np.zeros((50, 9, 14), np.float32)
+    left = np.broadcast_to(out[40].view(np.uint8)[:, :14], out.shape)
+    with pytest.raises(ValueError, match="overlaps the left image"):
+        lk.stereo(left, left, out=out, threads=4, device="cpu")
+
+
 def test_an_empty_batch(framework):
     left = framework.put(np.zeros((2, 0, 10, 12), np.uint8))
     assert tuple(lk.stereo(left, left).shape) == (2, 0, 10, 12)

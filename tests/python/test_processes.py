@@ -58,17 +58,18 @@ def test_a_child_forked_after_a_gpu_started_has_the_cpu(gpu):
     assert python(script, gpu).split() == ["cpu", "True", "True"]
 
 
-def test_a_signal_ends_a_long_batch():
-    printed = python("""
+@pytest.mark.parametrize("device", ["reference", "cpu"])
+def test_a_signal_ends_a_long_batch(device):
+    script = """
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         batch = np.broadcast_to(dots[:9, :9], (200_000, 9, 9))
         out = np.full(batch.shape, -1, np.float32)
         signal.setitimer(signal.ITIMER_REAL, 0.2)
         with pytest.raises(KeyboardInterrupt):
-            lk.stereo(batch, batch, out=out, raw=True, disparities=999, device="reference")
+            lk.stereo(batch, batch, out=out, raw=True, min_disparity=-999, disparities=2000, window=31, device=sys.argv[1])
         print(out[-1, 0, 0], np.nanmedian(lk.stereo(*pair)).round())
-    """)
-    assert printed.split() == ["-1.0", "5.0"]
+    """
+    assert python(script, device).split() == ["-1.0", "5.0"]
 
 
 def test_a_plan_that_does_not_fit_is_a_memory_error():

@@ -117,18 +117,19 @@ static void any_layout_on_a_gpu(void **state) {
 
 static void a_gpu_refuses_a_view_that_leaves_its_buffer(void **state) {
     (void)state;
-    const lk_array like = lk_array_image(NULL, LK_U8, 64, 64);
-    lk_array to;
-    lk_array from;
-    assert_ok(lk_array_create(this_gpu(), &like, &to));
-    assert_ok(lk_array_create(this_gpu(), &like, &from));
-    lk_array mirrored = from;
-    mirrored.strides[0] = 64;
+    lk_array block = lk_array_image(NULL, LK_U8, 2, 64);
+    assert_ok(lk_array_create(this_gpu(), &block, &block));
+    lk_array to = block;
+    to.shape[0] = 1;
+    to.offset = 64;
+    lk_array mirrored = to;
     mirrored.strides[1] = -1;
+    mirrored.offset = 63;
+    assert_ok(lk_array_repack(this_gpu(), &to, &mirrored, NULL));
+    mirrored.offset = 62;
     assert_fails(lk_array_repack(this_gpu(), &to, &mirrored, NULL), LK_ERROR_ARGUMENT,
                  "does not fit");
-    lk_array_destroy(this_gpu(), &to);
-    lk_array_destroy(this_gpu(), &from);
+    lk_array_destroy(this_gpu(), &block);
 }
 
 static void names_what_is_wrong(void **state) {
