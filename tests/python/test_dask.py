@@ -34,6 +34,13 @@ def test_a_cluster_gives_the_bits_of_one_process(client, channels):
     assert_same_bits(client.compute(lazy).result(), lk.stereo(left, right, window=5))
 
 
+def test_the_manuals_one_line(client):
+    host = noise((4, 20, 30), 1), noise((4, 20, 30), 2)
+    left, right = (da.from_array(each, chunks=(1, -1, -1)) for each in host)
+    lazy = da.map_blocks(lk.stereo, left, right, dtype="float32", threads=1)
+    assert_same_bits(client.compute(lazy).result(), lk.stereo(*host))
+
+
 def test_a_plan_travels_to_the_workers(client, pair):
     plan = lk.StereoPlan(pair[0], disparities=16)
     for worker in client.nthreads():

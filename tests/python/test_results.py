@@ -1,5 +1,7 @@
 """lk.stereo's values, against NumPy, SciPy, OpenCV, Pillow and the command."""
 
+import sys
+
 import cv2
 import lockstep as lk
 import numpy as np
@@ -100,3 +102,8 @@ def test_check_reports_a_difference(pair, monkeypatch):
     monkeypatch.setattr(lk._core, "call", faulty)
     with pytest.raises(RuntimeError, match=r"1 of 3840 .* \(7, 40\), 99.0 should be 1.0"):
         lk.stereo(*pair, device="cpu", check=True)
+
+
+def test_the_example():
+    printed = support.run(sys.executable, support.ROOT / "examples" / "stereo.py")
+    assert printed == "wall 3, square 12\n(2, 240, 320) on cpu, with window 7\n"
