@@ -180,9 +180,7 @@ def measure(library: Library, devices: Sequence[str], seconds: float) -> None:
     for device in devices:
         for job in FRAMES:
             frames(library, device, job, seconds)
-    print(
-        "\nA frame of a batch with 64 disparities and all steps, beside a loop that keeps its results"
-    )
+    print("\nA frame of a batch, with 64 disparities, beside a loop that keeps its results")
     for device in devices:
         for size in BATCHES:
             batch(library, device, size, seconds)

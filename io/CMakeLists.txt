@@ -14,6 +14,7 @@ target_link_libraries(lockstep_io_static PUBLIC lockstep_static PRIVATE PkgConfi
 set_target_properties(lockstep_io_static PROPERTIES OUTPUT_NAME lockstep_io)
 
 add_library(lockstep_io SHARED $<TARGET_OBJECTS:io>)
+add_library(lockstep::io ALIAS lockstep_io)
 target_link_libraries(lockstep_io PUBLIC lockstep PRIVATE PkgConfig::CODECS m)
 set_target_properties(lockstep_io PROPERTIES VERSION ${PROJECT_VERSION}
                                              SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,6 +1,8 @@
 # The library, static and shared, from the same objects. Each folder adds its parts.
 add_library(lockstep_static STATIC)
 add_library(lockstep SHARED)
+add_library(lockstep::static ALIAS lockstep_static)
+add_library(lockstep::lockstep ALIAS lockstep)
 set_target_properties(lockstep_static PROPERTIES OUTPUT_NAME lockstep)
 # The pool's threads run the library's code until the process ends, so it is never unloaded.
 target_link_options(lockstep PRIVATE LINKER:-z,nodelete)

@@ -1,4 +1,5 @@
 /* Choosing the protocol for each array, and the stream that orders the work on them all. */
+#include "overlap.h"
 #include "view.h"
 
 /* The fields of a Kind in _arrays.py. */
@@ -6,7 +7,8 @@ enum {
     KIND_EMPTY,
     KIND_STREAM,
     KIND_EXCHANGE,
-    KIND_MUTABLE
+    KIND_MUTABLE,
+    KIND_BEFORE_WRITING
 };
 
 void lk_py_site_release(lk_py_site *site) {
@@ -48,11 +50,8 @@ static const dl_exchange *exchange_of(PyObject *kind) {
     return table;
 }
 
-static bool tells_stream(PyObject *kind) {
-    return PyTuple_GetItem(kind, KIND_STREAM) != Py_None || exchange_of(kind);
-}
-
-/* What `stream` means to __dlpack__(): -1 orders nothing, and None is the default stream. */
+/* To __dlpack__(), a stream of -1 orders nothing and 1 is CUDA's default one. 0 is sent as None,
+ * which means the same and is all that a host array takes, but which old PyTorch ignores. */
 static bool export(lk_py_array *array, const char *role, intptr_t stream) {
     array->capsule = stream
                          ? PyObject_CallFunction(lk_py.export, "Osn", array->object, role, stream)
@@ -64,20 +63,22 @@ static bool export(lk_py_array *array, const char *role, intptr_t stream) {
  * is asked to order its work before the site's stream. */
 static bool acquire(lk_py_site *site, PyObject *kind, const char *role, lk_py_array *array) {
     const bool on_gpu = site->leader && site->cuda != LK_PY_HOST;
+    const dl_exchange *table = exchange_of(kind);
+    const bool tells_stream = table || PyTuple_GetItem(kind, KIND_STREAM) != Py_None;
     array->writable = PyTuple_GetItem(kind, KIND_MUTABLE) == Py_True;
-    if (tells_stream(kind)) {
-        const dl_exchange *table = exchange_of(kind);
-        if (!on_gpu || kind == site->kind)
-            return table ? table->export(array->object, &array->managed) == 0 &&
-                               lk_py_view_managed(array, role)
-                         : export(array, role, -1);
-    } else if (PyObject_CheckBuffer(array->object)) {
+    if (tells_stream && (!on_gpu || kind == site->kind)) {
+        if (table && table->export(array->object, &array->managed) == 0)
+            return lk_py_view_managed(array, role);
+        PyErr_Clear(); /* __dlpack__() gives a plainer reason */
+        return export(array, role, -1);
+    }
+    if (!tells_stream && PyObject_CheckBuffer(array->object)) {
         if (PyObject_GetBuffer(array->object, &array->buffer, PyBUF_RECORDS_RO) == 0)
             return lk_py_view_buffer(array, role);
         PyErr_Clear(); /* a type may offer a buffer for only some of its arrays, as JAX's does */
     }
     site->must_wait = true;
-    return export(array, role, on_gpu ? (intptr_t)site->stream : 0);
+    return export(array, role, !on_gpu ? 0 : site->stream ? (intptr_t)site->stream : 1);
 }
 
 static bool find_stream(lk_py_site *site) {
@@ -158,6 +159,19 @@ bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_p
     return done;
 }
 
+static bool announce_writing(PyObject *object, const char *role) {
+    PyObject *kind = kind_of(object);
+    if (!kind)
+        return false;
+    PyObject *announce = PyTuple_GetItem(kind, KIND_BEFORE_WRITING);
+    PyObject *reply = announce == Py_None ? Py_NewRef(Py_None)
+                                          : PyObject_CallFunction(announce, "Os", object, role);
+    const bool done = reply;
+    Py_XDECREF(reply);
+    Py_DECREF(kind);
+    return done;
+}
+
 bool lk_py_array_write(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
     if (!view(site, object, role, array))
         return false;
@@ -165,14 +179,9 @@ bool lk_py_array_write(lk_py_site *site, PyObject *object, const char *role, lk_
         return LK_PY_REFUSE("%s is read-only", role);
     if (!is_native(array))
         return LK_PY_REFUSE("%s must be aligned and in this machine's byte order", role);
-    for (int axis = 0; axis < array->axes.rank; axis++)
-        if (array->axes.shape[axis] == 0)
-            return true;
-    for (int axis = 0; axis < array->axes.rank; axis++)
-        if (array->axes.shape[axis] > 1 && array->axes.strides[axis] == 0)
-            return LK_PY_REFUSE("%s is broadcast along axis %d, so its elements share memory", role,
-                                axis);
-    return true;
+    if (lk_py_array_overlaps_itself(array))
+        return LK_PY_REFUSE("%s has elements that share memory, as a broadcast array does", role);
+    return announce_writing(object, role);
 }
 
 /* Nobody else has seen the array yet, so it is written even if its kind is immutable. */

@@ -2,6 +2,7 @@
 #include "call.h"
 
 #include "batch.h"
+#include "overlap.h"
 
 typedef struct call {
     const lk_py_operation *operation;
@@ -32,13 +33,12 @@ static bool check_shape(const char *role, const lk_py_axes *axes, const lk_py_ax
     return false;
 }
 
-static bool bind_input(call *c, int index, PyObject *object, int channel_axis) {
-    const char *role = c->operation->inputs[index];
+static bool bind_input(call *c, int index, PyObject *object, const char *role, int channel_axis) {
     lk_py_array *array = &c->arrays[index];
     if (!lk_py_array_read(&c->site, object, role, array))
         return false;
-    if (!array->type)
-        return lk_py_array_refuse_type(array, role, c->operation->types);
+    if (!(c->operation->types >> array->type & 1))
+        return lk_py_array_refuse_type(array, role, c->operation->type_names);
     return lk_py_frames_find(array, role, channel_axis, &c->batch.frames[index]);
 }
 
@@ -49,7 +49,7 @@ static lk_py_format format_of(const call *c) {
 
 bool lk_py_call_format(const lk_py_order *order, PyObject *input, lk_py_format *format) {
     call c = {.operation = order->request.operation};
-    const bool done = bind_input(&c, 0, input, order->channel_axis);
+    const bool done = bind_input(&c, 0, input, "like", order->channel_axis);
     *format = format_of(&c);
     release(&c);
     return done;
@@ -75,7 +75,7 @@ static bool check_inputs(const call *c, const lk_py_format *format) {
 static bool take_plan(call *c, lk_py_shelf *shelf, const lk_py_order *order,
                       PyObject *const *inputs) {
     for (int i = 0; i < c->operation->input_count; i++)
-        if (!bind_input(c, i, inputs[i], order->channel_axis))
+        if (!bind_input(c, i, inputs[i], c->operation->inputs[i], order->channel_axis))
             return false;
     lk_py_request request;
     memcpy(&request, &order->request, sizeof request);
@@ -98,6 +98,9 @@ static bool bind_result(call *c, PyObject *out) {
         return false;
     if (array->type != result->type)
         return lk_py_array_refuse_type(array, "out", lk_type_name(result->type));
+    for (int i = 0; out != Py_None && i < last; i++)
+        if (lk_py_arrays_overlap(array, &c->arrays[i]))
+            return LK_PY_REFUSE("out overlaps the memory that %s spans", c->operation->inputs[i]);
     return check_shape("out", &array->axes, &wanted) &&
            lk_py_frames_find(array, "out", LK_PY_CHANNELS_NONE, &c->batch.frames[last]);
 }

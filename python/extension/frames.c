@@ -29,10 +29,14 @@ static bool find_channels(const lk_py_array *array, const char *role, int *axis)
         return refuse_shape(array, role, "channel_axis is none of its axes");
     *axis += *axis < 0 ? axes->rank : 0;
     const int64_t channels = axes->shape[*axis];
-    return channels == 1 || channels == 3 || channels == MAX_CHANNELS ||
-           refuse_shape(array, role,
-                        "an image has 1, 3 or 4 channels; channel_axis says where they are, and "
-                        "is None for a batch of grey images");
+    if (channels == 1 || channels == 3 || channels == MAX_CHANNELS)
+        return true;
+    char reason[160];
+    (void)snprintf(reason, sizeof reason,
+                   "its channels, on axis %d, must number 1, 3 or 4; channel_axis says where they "
+                   "are, and is None for grey images",
+                   *axis);
+    return refuse_shape(array, role, reason);
 }
 
 bool lk_py_frames_find(const lk_py_array *array, const char *role, int channel_axis,

@@ -14,7 +14,8 @@ typedef struct lk_py_operation {
     const lk_py_option *options;
     int input_count;
     const char *inputs[LK_PY_MAX_INPUTS]; /* their names */
-    const char *types;                    /* that they may have, for messages */
+    unsigned types;                       /* that they may have: a bit for each lk_type */
+    const char *type_names;
     /* These run without the GIL. `images` has the inputs, then the result. */
     lk_status (*create)(const lk_device *device, const lk_array *like, const void *options,
                         void **plan);

@@ -89,7 +89,8 @@ static bool store(const lk_py_option *option, PyObject *value, void *options) {
            LK_PY_REFUSE("%s takes %s, not %R", option->name, option->choices, value);
 }
 
-/* str() gives the name of one of lockstep.devices(), and of a torch.device. */
+/* str() gives the name of one of lockstep.devices(), and of PyTorch's and JAX's, which may
+ * number the CPU. */
 static bool store_device(PyObject *value, lk_py_settings *settings) {
     if (value == Py_None)
         return true;
@@ -99,7 +100,7 @@ static bool store_device(PyObject *value, lk_py_settings *settings) {
     const bool fits = text && length > 0 && (size_t)length < sizeof settings->device &&
                       strlen(text) == (size_t)length;
     if (fits)
-        memcpy(settings->device, text, (size_t)length);
+        memcpy(settings->device, text, strcmp(text, "cpu:0") == 0 ? 3 : (size_t)length);
     Py_XDECREF(name);
     return fits || (text && LK_PY_REFUSE("device takes a name such as 'cpu', not %R", value));
 }

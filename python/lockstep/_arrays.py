@@ -3,16 +3,37 @@
 import sys
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
 Array: TypeAlias = Any
 """Anything with the buffer protocol or DLPack."""
 
+Buffer: TypeAlias = np.ndarray[Any, Any] | memoryview
+Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float32]]
+
+
+class _Exporter(Protocol):
+    def __dlpack_device__(self) -> Any: ...
+
+
+Tensor = TypeVar("Tensor", bound=_Exporter)
+"""An array of another framework, which gets its own kind back."""
+
 Shape: TypeAlias = tuple[int, ...]
 _DLPACK_VERSION = (1, 3)
 _DLPACK_GPUS = (2, 13)  # CUDA memory, and managed memory
+
+
+def _on_gpu(array: Array) -> bool:
+    return hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _DLPACK_GPUS
+
+
+def _standard_to_numpy(array: Array) -> Array:
+    if not hasattr(array, "__dlpack__"):
+        return np.asarray(memoryview(array))
+    return np.from_dlpack(array, device="cpu") if _on_gpu(array) else np.from_dlpack(array)
 
 
 class Kind(NamedTuple):
@@ -26,6 +47,9 @@ class Kind(NamedTuple):
     """The capsule with DLPack's C exchange table."""
     mutable: bool = False
     """Whether its arrays may be written when their export does not say."""
+    before_writing: Callable[[Array, str], None] | None = None
+    """Is told of an array, and its role, that is about to be overwritten. It may refuse."""
+    to_numpy: Callable[[Array], Array] = _standard_to_numpy
 
 
 def _numpy_empty(like: Array, shape: Shape, dtype: str) -> Array:
@@ -33,7 +57,7 @@ def _numpy_empty(like: Array, shape: Shape, dtype: str) -> Array:
 
 
 def _fallback_empty(like: Array, shape: Shape, dtype: str) -> Array:
-    if hasattr(like, "__dlpack_device__") and like.__dlpack_device__()[0] in _DLPACK_GPUS:
+    if _on_gpu(like):
         raise ValueError(
             f"a {type(like).__name__} has no known way to allocate on its GPU: give out= and "
             "contiguous grey images, or wrap it with PyTorch's or CuPy's from_dlpack()"
@@ -50,21 +74,37 @@ def _exchange_of(cls: type) -> object:
     return getattr(cls, "__dlpack_c_exchange_api__", None)
 
 
-_NUMPY = Kind(_numpy_empty)
+_NUMPY = Kind(_numpy_empty, to_numpy=np.asarray)
 
 
 @cache
 def _torch_kind(torch: Any) -> Kind:
+    def refuse_tracing() -> None:
+        if torch.jit.is_tracing():
+            raise RuntimeError("torch.jit.trace cannot record a call of Lockstep")
+
     def empty(like: Array, shape: Shape, dtype: str) -> Array:
+        refuse_tracing()
         try:
             return like.new_empty(shape, dtype=getattr(torch, dtype))
-        except torch.cuda.OutOfMemoryError as error:
-            raise MemoryError(*error.args) from error
+        except RuntimeError as error:
+            if isinstance(error, torch.cuda.OutOfMemoryError) or "allocate memory" in str(error):
+                raise MemoryError(*error.args) from error
+            raise
 
     def stream(gpu: int) -> int:
         return int(torch.cuda.current_stream(gpu).cuda_stream)
 
-    return Kind(empty, stream, _exchange_of(torch.Tensor), mutable=True)
+    def before_writing(tensor: Array, role: str) -> None:
+        refuse_tracing()
+        if tensor.is_neg() or (tensor.requires_grad and torch.is_grad_enabled()):
+            raise ValueError(f"{role} must be a plain tensor, without a gradient or negative bit")
+        torch.autograd.graph.increment_version(tensor)  # a backward pass that saved it must know
+
+    def to_numpy(tensor: Array) -> Array:
+        return tensor.numpy(force=True)
+
+    return Kind(empty, stream, _exchange_of(torch.Tensor), True, before_writing, to_numpy)
 
 
 @cache
@@ -76,28 +116,41 @@ def _cupy_kind(cupy: Any) -> Kind:
     def stream(gpu: int) -> int:
         return int(cupy.cuda.get_current_stream(gpu).ptr)
 
-    return Kind(empty, stream, _exchange_of(cupy.ndarray), mutable=True)
+    return Kind(empty, stream, _exchange_of(cupy.ndarray), mutable=True, to_numpy=cupy.asnumpy)
 
 
 @lru_cache(maxsize=64)
 def kind_of(cls: type) -> Kind:
     """The framework of an array type. One that cannot allocate gets NumPy's results."""
-    if (torch := sys.modules.get("torch")) and issubclass(cls, torch.Tensor):
-        return _torch_kind(torch)
-    if (cupy := sys.modules.get("cupy")) and issubclass(cls, cupy.ndarray):
-        return _cupy_kind(cupy)
     if issubclass(cls, np.ndarray):
         return _NUMPY
+    # A module may be absent, or only partly imported by another thread.
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    if issubclass(cls, getattr(torch, "Tensor", ())):
+        return _torch_kind(torch)
+    if issubclass(cls, getattr(cupy, "ndarray", ())):
+        return _cupy_kind(cupy)
     standard = hasattr(cls, "__array_namespace__")
     return Kind(_standard_empty if standard else _fallback_empty, exchange=_exchange_of(cls))
+
+
+def _advice(given: object) -> str:
+    if hasattr(given, "__dask_graph__"):
+        return "; map the function over its blocks with dask.array.map_blocks()"
+    if isinstance(given, list) or any(
+        hasattr(given, n) for n in ("__array__", "__array_interface__")
+    ):
+        return "; try numpy.asarray() on it"
+    return ""
 
 
 def export(array: Array, role: str, stream: int | None = None) -> object:
     """The array's DLPack capsule, with its producer's work ordered before `stream`."""
     if not hasattr(array, "__dlpack__"):
-        name = type(array).__name__
-        hint = "" if array is None or isinstance(array, str) else "; try numpy.asarray() on it"
-        raise ValueError(f"{role} must be an array with a buffer or DLPack, not {name}{hint}")
+        raise ValueError(
+            f"{role} must be an array with a buffer or DLPack, "
+            f"not {type(array).__name__}{_advice(array)}"
+        )
     try:
         try:
             return array.__dlpack__(stream=stream, max_version=_DLPACK_VERSION)
@@ -113,8 +166,7 @@ def native(array: Array) -> Array:
     return given.astype(given.dtype.newbyteorder("="))
 
 
-def on_host(array: Array) -> Array:
+def to_numpy(array: Array) -> Array:
     """The array as NumPy's, copied if it is on a GPU."""
-    if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack__"):
-        return np.asarray(array)
-    return np.from_dlpack(array, device="cpu")
+    cls: type = type(array)
+    return kind_of(cls).to_numpy(array)

@@ -2,7 +2,7 @@
 
 import importlib.util
 import os
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, SupportsIndex, TypedDict
 
 from lockstep import _core
 
@@ -28,9 +28,10 @@ class Device(NamedTuple):
 class DeviceOptions(TypedDict, total=False):
     """The keywords that every function takes."""
 
-    device: str | Device | None
+    device: object
+    """A name, or what str() makes one of, such as a `Device` or a torch.device."""
     variant: Literal["tuned", "basic"] | None
-    threads: int | None
+    threads: SupportsIndex | None
 
 
 def devices() -> list[Device]:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lockstep import _core
-from lockstep._arrays import Array, on_host
+from lockstep._arrays import Array, to_numpy
 
 
 def clear_cache() -> None:
@@ -19,9 +19,10 @@ def check_result(
 ) -> None:
     """Raises RuntimeError unless the serial reference gives the same result."""
     reference = {**options, "device": "reference"}
-    expected = _core.call(operation, reference, None, *map(on_host, inputs))
-    found = on_host(result)
-    differences = np.argwhere(found.view(np.uint32) != expected.view(np.uint32))
+    expected = _core.call(operation, reference, None, *map(to_numpy, inputs))
+    found = to_numpy(result)
+    bits = f"u{expected.itemsize}"
+    differences = np.argwhere(found.view(bits) != expected.view(bits))
     if len(differences):
         first = tuple(differences[0].tolist())
         raise RuntimeError(
@@ -43,11 +44,15 @@ class Plan:
 
     # A copy is planned when it is first used: a scheduler that only passes it on needs no GPU.
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._recipe
+        return self._keywords, self._images, self._runs
 
-    def __setstate__(self, recipe: tuple[Any, ...]) -> None:
-        self._recipe = recipe
-        self._plan = _core.plan_create(self._operation, *recipe)
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._keywords, self._images, self._runs = state
+        self._plan = _core.plan_create(self._operation, *state)
+
+    def __repr__(self) -> str:
+        keywords = "".join(f", {name}={value!r}" for name, value in self._keywords.items())
+        return f"<{type(self).__name__} for images of shape {self._images[2:]}{keywords}>"
 
     @property
     def device(self) -> str:

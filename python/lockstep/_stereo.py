@@ -1,22 +1,22 @@
 """Stereo matching."""
 
-from typing import Literal, TypeAlias, Unpack
+from typing import Literal, SupportsIndex, TypeAlias, Unpack, overload
 
 from lockstep import _core
-from lockstep._arrays import Array
+from lockstep._arrays import Array, Buffer, Floats, Tensor
 from lockstep._devices import DeviceOptions
 from lockstep._plans import Plan, check_result
 
-_Step: TypeAlias = int | bool | Literal["on", "off"] | None
+_Step: TypeAlias = SupportsIndex | Literal["on", "off"] | None
 
 
 class StereoOptions(DeviceOptions, total=False):
     """The keywords of `stereo` and `StereoPlan`."""
 
     method: Literal["sad"] | None
-    disparities: int | None
-    min_disparity: int | None
-    window: int | None
+    disparities: SupportsIndex | None
+    min_disparity: SupportsIndex | None
+    window: SupportsIndex | None
     raw: bool | None
     prefilter: _Step
     subpixel: bool | Literal["on", "off"] | None
@@ -24,11 +24,29 @@ class StereoOptions(DeviceOptions, total=False):
     uniqueness: _Step
     left_right: _Step
     speckle: _Step
-    speckle_range: int | None
+    speckle_range: SupportsIndex | None
     fill: bool | None
-    channel_axis: int | Literal["auto"] | None
+    channel_axis: SupportsIndex | Literal["auto"] | None
 
 
+@overload
+def stereo(
+    left: Buffer,
+    right: Array,
+    *,
+    out: Array = None,
+    check: bool = False,
+    **options: Unpack[StereoOptions],
+) -> Floats: ...
+@overload
+def stereo(
+    left: Tensor,
+    right: Array,
+    *,
+    out: Array = None,
+    check: bool = False,
+    **options: Unpack[StereoOptions],
+) -> Tensor: ...
 def stereo(
     left: Array,
     right: Array,
@@ -41,7 +59,7 @@ def stereo(
 
     Args:
         left, right: uint8 or uint16, with any strides. Grey (..., H, W), or RGB or RGBA
-            (..., H, W, C). Leading axes are a batch.
+            (..., H, W, C). Leading axes are a batch. For BGR or BGRA, pass image[..., 2::-1].
         out: A float32 array for the result.
         check: Compare with the slow, serial reference, and raise RuntimeError if it differs.
         disparities: How many to try. The default is a quarter of the width, rounded up to 16.
@@ -89,7 +107,7 @@ class StereoPlan(Plan):
     Args:
         like: An image or batch with that type and size, in the memory that runs will use.
         runs: How many pairs to expect, for "auto" to weigh against starting a GPU.
-        **options: As for `stereo`.
+        **options: As for `stereo`, but for `out` and `check`, which each call takes.
     """
 
     _operation = "stereo"
@@ -97,6 +115,19 @@ class StereoPlan(Plan):
     def __init__(self, like: Array, *, runs: int = 1000, **options: Unpack[StereoOptions]) -> None:
         super().__init__(like, runs, options)
 
-    def __call__(self, left: Array, right: Array, *, out: Array = None) -> Array:
+    @overload
+    def __call__(
+        self, left: Buffer, right: Array, *, out: Array = None, check: bool = False
+    ) -> Floats: ...
+    @overload
+    def __call__(
+        self, left: Tensor, right: Array, *, out: Array = None, check: bool = False
+    ) -> Tensor: ...
+    def __call__(
+        self, left: Array, right: Array, *, out: Array = None, check: bool = False
+    ) -> Array:
         """Matches a pair, or a batch of any length, as `stereo` does."""
-        return _core.plan_run(self._plan, out, left, right)
+        result = _core.plan_run(self._plan, out, left, right)
+        if check:
+            check_result("stereo", self._keywords, result, left, right)
+        return result

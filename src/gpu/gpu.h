@@ -26,6 +26,9 @@ const lk_gpu_limits *lk_gpu_get_limits(const lk_gpu *gpu);
 lk_status lk_gpu_job_create(lk_gpu *gpu, int threads, lk_gpu_job **job);
 void lk_gpu_job_destroy(lk_gpu_job *job); /* waits for its last run; takes null */
 
+/* For a job that has no memory and is never destroyed: its runs do not wait for each other. */
+void lk_gpu_job_unchain(lk_gpu_job *job);
+
 /* A program is the prelude (gpu/prelude/), then `defines`, which is source text, then `text`. */
 typedef struct lk_gpu_source {
     const char *name; /* for messages */

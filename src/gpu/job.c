@@ -36,6 +36,10 @@ lk_status lk_gpu_job_create(lk_gpu *gpu, int threads, lk_gpu_job **job) {
     return status;
 }
 
+void lk_gpu_job_unchain(lk_gpu_job *job) {
+    job->unchained = true;
+}
+
 static void destroy_event(const lk_gpu_job *job, void *event) {
     if (event)
         job->gpu->backend->destroy_event(event);

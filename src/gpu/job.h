@@ -54,6 +54,7 @@ struct lk_gpu_job {
     lk_gpu_resource *newest;
     int port_count;
     lk_gpu_port ports[LK_GPU_MAX_PORTS];
+    bool unchained;
     lk_gpu_pending pending;
     void *finished; /* the event of LK_GPU_UNTIL_EVENT */
     lk_gpu_span spans[LK_GPU_PHASES];

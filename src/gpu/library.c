@@ -5,6 +5,9 @@
 #include <string.h>
 
 lk_status lk_library_load(const char *file, const char *const *symbols, void *table) {
+    /* There, dlopen() would succeed, and the driver then crash on a second copy of libc. */
+    if (!dlsym(RTLD_DEFAULT, "dlopen"))
+        return LK_FAIL(LK_ERROR_UNAVAILABLE, "a program linked with -static cannot load %s", file);
     void *library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
     if (!library)
         return LK_FAIL(LK_ERROR_UNAVAILABLE, "%s", dlerror());

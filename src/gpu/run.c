@@ -142,6 +142,8 @@ static lk_status complete(lk_gpu_job *job) {
         return LK_OK; /* the download has waited for everything */
     if (has_host_array(job, LK_GPU_IN))
         return backend->finish(&job->queue);
+    if (job->unchained)
+        return LK_OK;
     job->pending = job->queue.stream ? LK_GPU_UNTIL_EVENT : LK_GPU_ON_DEFAULT_STREAM;
     return job->queue.stream ? backend->mark_end(&job->queue, &job->finished) : LK_OK;
 }

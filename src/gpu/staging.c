@@ -153,8 +153,11 @@ static void touch_piece(void *context, int64_t index, int worker) {
     const move *m = context;
     const lk_gpu_rows *rows = &m->host_rows;
     const int64_t end = lk_min((index + 1) * TOUCH_BYTES, rows->count * rows->bytes);
-    for (int64_t at = index * TOUCH_BYTES; at < end; at += PAGE_BYTES)
-        m->host[rows->offset + at / rows->bytes * rows->stride + at % rows->bytes] = 0;
+    for (int64_t at = index * TOUCH_BYTES; at < end; at += PAGE_BYTES) {
+        volatile char *row = m->host + (rows->offset + at / rows->bytes * rows->stride);
+        /* A write that changes nothing, since earlier work on the stream may still read it. */
+        __atomic_fetch_or(row + at % rows->bytes, 0, __ATOMIC_RELAXED);
+    }
 }
 
 /* A new array has no pages yet. Chunk by chunk, all threads would wait on the same huge one; here
@@ -173,7 +176,7 @@ static lk_status download(lk_gpu_queue *queue, move *m) {
             const chunk ahead = chunk_at(m, queued);
             LK_TRY(backend->copy(queue, &ahead.transfer, ahead.copied));
         }
-        if (index == 0 && m->chunks > 1)
+        if (index == 0 && m->chunks > 1 && m->threads > 1)
             touch_pages(m);
         chunk c = chunk_at(m, index);
         LK_TRY(backend->await(*c.copied));

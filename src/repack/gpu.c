@@ -27,6 +27,7 @@ static _Atomic(repacker *) newest;
 static lk_status set_up(repacker *made, lk_gpu *gpu, const lk_array *like) {
     lk_gpu_program *program = NULL;
     LK_TRY(lk_gpu_job_create(gpu, 1, &made->job));
+    lk_gpu_job_unchain(made->job);
     LK_TRY(lk_gpu_job_add_port(made->job, like, LK_GPU_OUT));
     LK_TRY(lk_gpu_job_add_port(made->job, like, LK_GPU_IN));
     LK_TRY(lk_gpu_job_build(made->job, &lk_repack_source, &program));

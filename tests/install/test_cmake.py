@@ -85,3 +85,11 @@ def test_cmake_package(prefix):
     for language in LANGUAGES:
         assert run(f"out/{language}_lockstep") == run(f"out/{language}_static") == ANSWER
         assert run(f"out/{language}_io") == ""
+
+
+def test_a_fully_static_program_has_the_cpu_and_says_why_no_more(libraries):
+    env = {"PKG_CONFIG_PATH": str(libraries / "pkgconfig")}
+    flags = run("pkg-config", "--static", "--cflags", "--libs", "lockstep", env=env).split()
+    run("cc", "-static", "readme.c", *flags)
+    assert run("./a.out") == ANSWER
+    assert "-static" in run("sh", "-c", "./a.out 2>&1", env={"LOCKSTEP_DEVICE": "opencl"})

@@ -99,12 +99,13 @@ def test_work_is_only_queued_on_the_arrays_gpu_and_current_stream(device):
     assert left.streams == right.streams == [-1]
 
 
-def test_another_framework_is_ordered_before_and_after():
-    stream = new_stream()
+@pytest.mark.parametrize("on_side_stream", [False, True])
+def test_another_framework_is_ordered_before_and_after(on_side_stream):
+    stream = new_stream() if on_side_stream else None
     Exchanged.current_streams = {(2, 0): stream}
     right, waits = on_gpu(Exported, 0), counts.waits
     lk.stereo(on_gpu(Framework, 0), right, **BASIC)
-    assert right.streams == [stream]
+    assert right.streams == [stream or 1]
     assert counts.waits == waits + 1
 
 
@@ -112,7 +113,7 @@ def test_a_producer_without_a_stream_gets_the_default_one_and_a_wait():
     image, out, waits = on_gpu(Exported, 0), on_gpu(Exported, 0, dtype=np.float32), counts.waits
     lk.stereo(image, image, out=out, **BASIC)
     assert set(launches) == {(context_of(0), None)}
-    assert (image.streams, counts.waits) == ([None, None], waits + 1)
+    assert (image.streams, counts.waits) == ([None, 1], waits + 1)
     with pytest.raises(ValueError, match="give out="):
         lk.stereo(image, image, **BASIC)
 
@@ -176,3 +177,11 @@ def test_the_cache_gives_way_when_memory_runs_out():
     counts.fail_in = 1
     plan_for(10, 9)
     assert (counts.fail_in, counts.live) == (0, with_one)
+
+
+def test_plans_on_two_streams_do_not_wait_for_each_other():
+    image = on_gpu(Framework, 0, (*SHAPE, 3))
+    for _ in range(2):
+        Exchanged.current_streams, commands = {(2, 0): new_stream()}, counts.commands
+        lk.StereoPlan(image, **BASIC)(image, image)
+        assert counts.commands == commands + 1  # the plan marks its end, and follows nothing

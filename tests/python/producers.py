@@ -28,7 +28,7 @@ class Exported:
     def __dlpack_device__(self):
         return self.device
 
-    def __dlpack__(self, *, stream=None, max_version):
+    def __dlpack__(self, *, stream=None, max_version, dl_device=None, copy=None):
         self.streams.append(stream)
         capsule = self.array.__dlpack__(max_version=max_version)
         address = open_capsule(capsule, VERSIONED)

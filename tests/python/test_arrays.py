@@ -2,6 +2,8 @@
 
 import ctypes
 import sys
+import types
+import warnings
 
 import lockstep as lk
 import numpy as np
@@ -107,13 +109,6 @@ def test_a_batch_shared_among_threads(threads):
     assert_same_bits(out, expected_for(grey(left), right))
 
 
-def test_a_failure_on_another_thread_has_its_message():
-    out = np.zeros((50, 9, 14), np.float32)
-    left = np.broadcast_to(out[40].view(np.uint8)[:, :14], out.shape)
-    with pytest.raises(ValueError, match="overlaps the left image"):
-        lk.stereo(left, left, out=out, threads=4, device="cpu")
-
-
 def test_an_empty_batch(framework):
     left = framework.put(np.zeros((2, 0, 10, 12), np.uint8))
     assert tuple(lk.stereo(left, left).shape) == (2, 0, 10, 12)
@@ -178,7 +173,7 @@ def field(array):
 def test_other_host_arrays_give_numpy(disguise):
     left, right = images((20, 33), np.uint16)
     for pair in ((disguise(left), right), (left, disguise(right))):
-        result = lk.stereo(*pair, **EXACT)
+        result = lk.stereo(*pair, check=True, **EXACT)
         assert type(result) is np.ndarray
         assert_same_bits(result, expected_for(left, right))
 
@@ -220,12 +215,12 @@ RESULT = np.zeros((10, 12), np.float32)
         (IMAGE.astype("M8[s]"), IMAGE, "left cannot be shared"),
         (Exported(IMAGE.astype(np.int8)), IMAGE, "not int8"),
         ((ctypes.c_char * 3 * 3)(), IMAGE, "not of another type"),
-        (RESULT, RESULT, "stereo takes uint8 or uint16 images, not float32"),
+        (RESULT, IMAGE, "left must be uint8 or uint16, not float32"),
         (IMAGE, IMAGE.astype(np.uint16), "right must be uint8, not uint16"),
         (IMAGE, IMAGE.T, r"right holds images of shape \(12, 10\), but must hold \(10, 12\)"),
         (IMAGE[None], IMAGE, r"shape \(10, 12\), but must hold \(1, 10, 12\)"),
         (IMAGE[:0], IMAGE[:0], "empty"),
-        (np.dstack([IMAGE] * 2), IMAGE, "1, 3 or 4 channels"),
+        (np.dstack([IMAGE] * 2), IMAGE, "channels, on axis 2, must number 1, 3 or 4"),
         (IMAGE[(None,) * 31], IMAGE, "33 axes"),
         (*[np.broadcast_to(np.uint8(0), (1 << 16, 1 << 16))] * 2, "at most"),
         (Exchanged(IMAGE, device=(10, 0)), IMAGE, "neither host nor CUDA memory"),
@@ -248,7 +243,8 @@ def test_bad_inputs(left, right, words):
         (Exported(read_only(RESULT)), "out is read-only"),
         (Legacy(RESULT), "out is read-only"),
         (RESULT.astype(">f4"), "byte order"),
-        (np.lib.stride_tricks.as_strided(RESULT, strides=(48, 0)), "broadcast along axis 1"),
+        (np.lib.stride_tricks.as_strided(RESULT, strides=(48, 0)), "share memory"),
+        (np.lib.stride_tricks.as_strided(RESULT, strides=(4, 8)), "share memory"),
     ],
 )
 def test_bad_out(out, words):
@@ -256,6 +252,43 @@ def test_bad_out(out, words):
         lk.stereo(IMAGE, IMAGE, out=out)
 
 
-def test_out_may_not_overlap_an_input():
-    with pytest.raises(ValueError, match="overlaps"):
-        lk.stereo(RESULT.view(np.uint8)[:, :12], IMAGE, out=RESULT)
+def test_out_may_not_overlap_any_frame_of_an_input():
+    memory = np.zeros((4, 10, 12), np.float32)
+    frames = memory.view(np.uint8)[::-1, :, :12]
+    with pytest.raises(ValueError, match="out overlaps the memory that right spans"):
+        lk.stereo(frames.copy(), frames, out=memory)
+    assert np.isnan(lk.stereo(frames[:2], frames[:2], out=memory[:2], texture=999)).all()
+
+
+def test_a_framework_that_is_still_being_imported(monkeypatch):
+    class Unseen(Exported):
+        pass
+
+    for name in ("torch", "cupy"):
+        monkeypatch.setitem(sys.modules, name, types.ModuleType(name))
+    assert lk.stereo(Unseen(IMAGE), IMAGE).shape == IMAGE.shape
+
+
+def test_what_pytorch_would_refuse():
+    torch = pytest.importorskip("torch")
+    image, weights = torch.tensor(IMAGE), torch.ones(IMAGE.shape, requires_grad=True)
+    for out in (weights, torch.zeros(IMAGE.shape, dtype=torch.complex64).conj().imag):
+        with pytest.raises(ValueError, match="plain tensor"):
+            lk.stereo(image, image, out=out)
+    for left in (image.to_sparse(), image.to("meta")):
+        with pytest.raises(ValueError, match="left cannot be shared"):
+            lk.stereo(left, image)
+    with pytest.raises(MemoryError):
+        lk.stereo(*[image.expand(2**45, 10, 12)] * 2)
+    with (
+        pytest.raises(RuntimeError, match="cannot record"),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        torch.jit.trace(lambda left: lk.stereo(left, left), image)
+    saved = torch.ones(IMAGE.shape)
+    loss = (weights * saved).sum()
+    lk.stereo(image, image, out=saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+    with torch.inference_mode():
+        assert lk.stereo(image, image, out=torch.ones(IMAGE.shape), raw=True).sum() == 0

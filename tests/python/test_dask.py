@@ -41,8 +41,9 @@ def test_the_manuals_one_line(client):
     assert_same_bits(client.compute(lazy).result(), lk.stereo(*host))
 
 
-def test_a_plan_travels_to_the_workers(client, pair):
-    plan = lk.StereoPlan(pair[0], disparities=16)
+@pytest.mark.parametrize("device", ["auto", *(each.name for each in lk.devices() if each.is_gpu)])
+def test_a_plan_travels_to_the_workers(client, pair, device):
+    plan = lk.StereoPlan(pair[0], disparities=16, device=device)
     for worker in client.nthreads():
         result = client.submit(plan, *pair, workers=[worker], pure=False).result()
         assert_same_bits(result, plan(*pair))
@@ -51,3 +52,9 @@ def test_a_plan_travels_to_the_workers(client, pair):
 def test_the_example_runs(client):
     printed = run(sys.executable, EXAMPLE, client.scheduler.address)
     np.testing.assert_array_equal(np.array(printed.split(":")[1].split(), float), range(16))
+
+
+def test_a_lazy_array_is_not_computed_by_mistake():
+    frames = da.zeros((4, 20, 30), dtype=np.uint8)
+    with pytest.raises(ValueError, match="map_blocks"):
+        lk.stereo(frames, frames)

@@ -71,6 +71,7 @@ def test_an_unknown_keyword():
 
 def test_a_named_device_is_used_or_the_call_fails(monkeypatch):
     assert lk.StereoPlan(IMAGE, device=lk.devices()[1]).device == "reference"
+    assert lk.StereoPlan(IMAGE, device="cpu:0").device == "cpu"
     with pytest.raises(RuntimeError, match="cuda:99 is not available"):
         lk.stereo(IMAGE, IMAGE, device="cuda:99")
     lk.stereo(IMAGE, IMAGE)  # its cached plan must not outlive the change below

@@ -17,7 +17,7 @@ def test_a_plan_takes_any_layout_and_batch_of_its_size(framework, pair):
     plan = lk.StereoPlan(framework.put(pair[0]), disparities=16)
     assert_same_bits(framework.get(plan(*map(framework.put, pair))), expected)
     batches = [framework.put(np.array([np.dstack([each] * 3)] * 2)) for each in pair]
-    assert_same_bits(framework.get(plan(*batches)), np.array([expected] * 2))
+    assert_same_bits(framework.get(plan(*batches, check=True)), np.array([expected] * 2))
 
 
 def test_a_plan_refuses_other_images(pair):
@@ -38,6 +38,7 @@ def test_plans_functions_and_devices_pickle(framework, pair, clone):
     plan = lk.StereoPlan(given[0], disparities=9, speckle=False)
     twin = clone(plan)
     assert (twin.device, twin.options) == (plan.device, plan.options)
+    assert repr(twin) == "<StereoPlan for images of shape (48, 80), disparities=9, speckle=False>"
     del plan
     expected = clone(lk.stereo)(*pair, disparities=9, speckle=False, device=clone(lk.devices()[0]))
     assert_same_bits(framework.get(twin(*given)), expected)

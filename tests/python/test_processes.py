@@ -62,11 +62,13 @@ def test_a_child_forked_after_a_gpu_started_has_the_cpu(gpu):
 def test_a_signal_ends_a_long_batch(device):
     script = """
         signal.signal(signal.SIGALRM, signal.default_int_handler)
-        batch = np.broadcast_to(dots[:9, :9], (200_000, 9, 9))
-        out = np.full(batch.shape, -1, np.float32)
+        batch = np.broadcast_to(dots[:9, :9], (1_000_000, 9, 9))
+        out = np.zeros(batch.shape, np.float32)
+        out[-1] = -1
+        slow = {"raw": True, "min_disparity": -999, "disparities": 2000, "window": 31}
         signal.setitimer(signal.ITIMER_REAL, 0.2)
         with pytest.raises(KeyboardInterrupt):
-            lk.stereo(batch, batch, out=out, raw=True, min_disparity=-999, disparities=2000, window=31, device=sys.argv[1])
+            lk.stereo(batch, batch, out=out, device=sys.argv[1], **slow)
         print(out[-1, 0, 0], np.nanmedian(lk.stereo(*pair)).round())
     """
     assert python(script, device).split() == ["-1.0", "5.0"]

@@ -54,7 +54,8 @@ def test_colour_is_pillows_grey(channels):
     grey = [np.asarray(Image.fromarray(each).convert("L")) for each in (left, right)]
     expected = lk.stereo(*grey, raw=True, subpixel=True)
     assert_same_bits(lk.stereo(left, right, raw=True, subpixel=True), expected)
-    assert_same_bits(lk.stereo(left, grey[1], raw=True, subpixel=True), expected)
+    swapped = cv2.cvtColor(left, cv2.COLOR_RGB2BGR if channels == 3 else cv2.COLOR_RGBA2BGRA)
+    assert_same_bits(lk.stereo(swapped[..., 2::-1], grey[1], raw=True, subpixel=True), expected)
 
 
 @pytest.mark.parametrize(

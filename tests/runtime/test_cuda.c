@@ -89,6 +89,31 @@ static void host_pointer_is_not_taken_for_a_device_pointer(void **state) {
     assert_fails(lk_array_copy(gpu, &mislabelled, &host), LK_ERROR_ARGUMENT, "marked as CUDA");
 }
 
+static void a_download_changes_nothing_before_earlier_work_has_read_it(void **state) {
+    (void)state;
+    const int64_t bytes = 4 << 20;
+    const lk_array expected = random_image(1, bytes, bytes, 1);
+    lk_device threaded = *gpu;
+    threaded.threads = 3;
+    lk_array there;
+    lk_gpu_pinned pinned;
+    lk_gpu_queue queue = {.gpu = gpu->gpu};
+    assert_ok(lk_array_create(gpu, &expected, &there));
+    assert_ok(lk_gpu_enter(&queue));
+    assert_ok(lk_cuda_backend.pin(gpu->gpu, bytes, &pinned));
+    memcpy(pinned.data, expected.data, bytes);
+    const lk_gpu_transfer upload = {LK_GPU_IN, {there.data, 0, bytes}, pinned.data, bytes, 1};
+    assert_ok(lk_cuda_backend.copy(&queue, &upload, NULL));
+
+    const lk_array here = lk_array_image(pinned.data, LK_U8, 1, bytes);
+    assert_ok(lk_array_copy(&threaded, &here, &there));
+    assert_shifted(&here, &expected, 0);
+    lk_cuda_backend.unpin(gpu->gpu, &pinned);
+    assert_ok(lk_gpu_leave(&queue, LK_OK));
+    lk_array_destroy(gpu, &there);
+    free(expected.data);
+}
+
 static void cache_hit_needs_no_compiler(void **state) {
     (void)state;
     require_nvrtc();
@@ -139,6 +164,7 @@ int main(void) {
         cmocka_unit_test(staging_is_small_and_bounded),
         cmocka_unit_test(any_call_may_fail),
         cmocka_unit_test(host_pointer_is_not_taken_for_a_device_pointer),
+        cmocka_unit_test(a_download_changes_nothing_before_earlier_work_has_read_it),
         cmocka_unit_test(only_auto_retreats_from_a_gpu_that_fails),
         cmocka_unit_test(a_compiler_that_lacks_the_gpu_is_not_available),
         cmocka_unit_test(cache_hit_needs_no_compiler), /* last: it spoils LOCKSTEP_NVRTC */
