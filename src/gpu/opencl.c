@@ -23,11 +23,23 @@ static struct {
     _Atomic(void *) context;
 } devices[LK_GPU_MAX_DEVICES];
 
+/* On its first call, Khronos's loader cuts this variable at each colon, in the environment itself.
+ * Processes started afterwards, such as spawned workers, would see only the first driver. */
+static bool find_platforms(void **platforms, unsigned capacity, unsigned *found) {
+    char *variable = getenv("OCL_ICD_FILENAMES");
+    const size_t length = variable ? strlen(variable) : 0;
+    const int error = lk_opencl.clGetPlatformIDs(capacity, platforms, found);
+    for (size_t i = 0; i < length; i++)
+        if (variable[i] == '\0')
+            variable[i] = ':';
+    return error == 0 && *found > 0;
+}
+
 static lk_status start(int *count) {
     LK_TRY(lk_opencl_load());
     void *platforms[LK_GPU_MAX_DEVICES];
     unsigned found = 0;
-    if (lk_opencl.clGetPlatformIDs(LK_COUNT(platforms), platforms, &found) != 0 || found == 0)
+    if (!find_platforms(platforms, LK_COUNT(platforms), &found))
         return LK_FAIL(LK_ERROR_UNAVAILABLE, "the OpenCL loader finds no driver");
     *count = 0;
     for (int p = 0; p < lk_min(found, LK_COUNT(platforms)); p++) {

@@ -58,6 +58,17 @@ def test_a_child_forked_after_a_gpu_started_has_the_cpu(gpu):
     assert python(script, gpu).split() == ["cpu", "True", "True"]
 
 
+def test_a_spawned_child_has_its_parents_devices():
+    printed = python("""
+        here = lk.devices()
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            there = pool.apply(lk.devices)
+        print(*(each.name for each in here), "|", *(each.name for each in there))
+    """)
+    here, there = printed.split("|")
+    assert here.split() == there.split()
+
+
 @pytest.mark.parametrize("device", ["reference", "cpu"])
 def test_a_signal_ends_a_long_batch(device):
     script = """
