@@ -79,8 +79,10 @@ _NUMPY = Kind(_numpy_empty, to_numpy=np.asarray)
 
 @cache
 def _torch_kind(torch: Any) -> Kind:
+    can_trace = hasattr(getattr(torch, "jit", None), "trace")  # new releases cannot
+
     def refuse_tracing() -> None:
-        if torch.jit.is_tracing():
+        if can_trace and torch.jit.is_tracing():
             raise RuntimeError("torch.jit.trace cannot record a call of Lockstep")
 
     def empty(like: Array, shape: Shape, dtype: str) -> Array:

@@ -3,7 +3,6 @@
 import ctypes
 import sys
 import types
-import warnings
 
 import lockstep as lk
 import numpy as np
@@ -270,7 +269,7 @@ def test_a_framework_that_is_still_being_imported(monkeypatch):
 
 
 def test_what_pytorch_would_refuse():
-    torch = pytest.importorskip("torch")
+    torch = pytest.importorskip("torch", "2.11")  # older ones word it themselves
     image, weights = torch.tensor(IMAGE), torch.ones(IMAGE.shape, requires_grad=True)
     for out in (weights, torch.zeros(IMAGE.shape, dtype=torch.complex64).conj().imag):
         with pytest.raises(ValueError, match="plain tensor"):
@@ -280,11 +279,6 @@ def test_what_pytorch_would_refuse():
             lk.stereo(left, image)
     with pytest.raises(MemoryError):
         lk.stereo(*[image.expand(2**45, 10, 12)] * 2)
-    with (
-        pytest.raises(RuntimeError, match="cannot record"),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        torch.jit.trace(lambda left: lk.stereo(left, left), image)
     saved = torch.ones(IMAGE.shape)
     loss = (weights * saved).sum()
     lk.stereo(image, image, out=saved)
@@ -292,3 +286,12 @@ def test_what_pytorch_would_refuse():
         loss.backward()
     with torch.inference_mode():
         assert lk.stereo(image, image, out=torch.ones(IMAGE.shape), raw=True).sum() == 0
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_pytorch_trace_would_record_nothing():
+    torch = pytest.importorskip("torch")
+    if not hasattr(torch.jit, "trace"):
+        pytest.skip("this PyTorch cannot trace")
+    with pytest.raises(RuntimeError, match="cannot record"):
+        torch.jit.trace(lambda left: lk.stereo(left, left), torch.tensor(IMAGE))
