@@ -30,14 +30,10 @@ void lk_cli_misuse(const char *format, ...) {
 }
 
 static int parse_choice(const lk_option *option, const char *words, const char *text) {
-    const char *word = words;
-    for (int position = 0; *word; position++) {
-        const size_t length = strcspn(word, "|");
-        if (strlen(text) == length && strncmp(word, text, length) == 0)
-            return position;
-        word += length + (word[length] == '|');
-    }
-    lk_cli_misuse("--%s takes %s, not '%s'", option->name, words, text);
+    const int position = lk_find_word(words, text, strlen(text));
+    if (position < 0)
+        lk_cli_misuse("--%s takes %s, not '%s'", option->name, words, text);
+    return position;
 }
 
 static int parse_integer(const lk_option *option, const char *text) {

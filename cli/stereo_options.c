@@ -5,16 +5,23 @@
 
 #include <string.h>
 
-/* The library alone knows the defaults and which options go together, so a plan for one pixel asks
- * it before any file is read. */
-static lk_status resolve(const lk_stereo_options *options, lk_stereo_options *resolved) {
+/* For --help. */
+static const lk_stereo_options usual = {.prefilter = LK_STEREO_DEFAULT_PREFILTER,
+                                        .subpixel = LK_ON,
+                                        .texture = LK_STEREO_DEFAULT_TEXTURE,
+                                        .uniqueness = LK_STEREO_DEFAULT_UNIQUENESS,
+                                        .left_right = LK_STEREO_DEFAULT_LEFT_RIGHT,
+                                        .speckle = LK_STEREO_DEFAULT_SPECKLE,
+                                        .speckle_range = LK_STEREO_DEFAULT_SPECKLE_RANGE};
+
+/* The library alone knows which options go together, so a plan for one pixel asks it before any
+ * file is read. */
+static lk_status try_options(const lk_stereo_options *options) {
     lk_device *device = NULL;
     LK_TRY(lk_device_open(&(lk_device_options){.name = "reference", .isa = "scalar"}, &device));
     const lk_array pixel = lk_array_image(NULL, LK_U8, 1, 1);
     lk_stereo_plan *plan = NULL;
     const lk_status status = lk_stereo_plan_create(device, &pixel, options, &plan);
-    if (status == LK_OK)
-        *resolved = *lk_stereo_plan_options(plan);
     lk_stereo_plan_destroy(plan);
     lk_device_close(device);
     return status;
@@ -25,8 +32,7 @@ static void check_usage(lk_stereo_job *job, const char *method) {
         lk_cli_misuse("--method sgm is not in this version; use --method sad");
     if (strcmp(method, "sad") != 0)
         lk_cli_misuse("--method takes sad, not '%s'", method);
-    lk_stereo_options resolved;
-    if (resolve(&job->options, &resolved) == LK_ERROR_ARGUMENT)
+    if (try_options(&job->options) == LK_ERROR_ARGUMENT)
         lk_cli_misuse("%s", lk_error_message());
     if (!job->output)
         lk_cli_misuse("name the output with -o, such as '-o disparity.png'");
@@ -39,8 +45,7 @@ static void check_usage(lk_stereo_job *job, const char *method) {
 }
 
 void lk_stereo_job_parse(lk_stereo_job *job, int argc, char **argv) {
-    lk_stereo_options *o = &job->options, usual = {0};
-    (void)resolve(NULL, &usual); /* what fails here fails the real plan too, which reports it */
+    lk_stereo_options *o = &job->options;
     const char *method = "sad";
     const lk_option options[] = {
         {"output", "OUT", ".png is a colour picture; .npy, .pfm and - (npy) hold exact values", 'o',

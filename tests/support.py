@@ -23,35 +23,28 @@ def command_line(*arguments, program="lockstep"):
     return [BUILD / program, *(a if isinstance(a, bytes) else str(a) for a in arguments)]
 
 
-def lockstep(*arguments, status=0, program="lockstep", env=None, binary=False, **options):
-    """Runs the command and asserts its exit status."""
-    options.setdefault("stdout", subprocess.PIPE)
+def execute(command, status=0, env=None, binary=False, **options):
+    """Runs a program and asserts its exit status."""
     result = subprocess.run(
-        command_line(*arguments, program=program),
+        command,
         env={**os.environ, "LOCKSTEP_DEVICE": "", **(env or {})},
         stderr=subprocess.PIPE,
-        timeout=300,
-        **options,
+        **{"stdout": subprocess.PIPE, "timeout": 300, **options},
     )
     result.stderr = result.stderr.decode(errors="replace")
     if not binary and result.stdout is not None:
         result.stdout = result.stdout.decode()
-    assert result.returncode == status, result.stderr
+    assert result.returncode == status, f"{'' if binary else result.stdout}{result.stderr}"
     return result
 
 
-def run(*command, env=None, timeout=600, **options):
-    """Runs any program, asserts that it succeeds, and returns what it printed."""
-    result = subprocess.run(
-        list(map(str, command)),
-        env={**os.environ, "LOCKSTEP_DEVICE": "", **(env or {})},
-        capture_output=True,
-        text=True,
-        timeout=timeout,
-        **options,
-    )
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
+def lockstep(*arguments, program="lockstep", **options):
+    return execute(command_line(*arguments, program=program), **options)
+
+
+def run(*command, timeout=600, **options):
+    """What any other program prints."""
+    return execute(list(map(str, command)), timeout=timeout, **options).stdout
 
 
 def readme_example(language):

@@ -2,6 +2,7 @@
 #include "options.h"
 
 #include "array.h"
+#include "core/base.h"
 #include "cpu/pool.h"
 
 static const lk_py_option common[] = {
@@ -15,13 +16,7 @@ static int find_word(const char *words, PyObject *value) {
     Py_ssize_t length = 0;
     const char *text = PyUnicode_Check(value) ? PyUnicode_AsUTF8AndSize(value, &length) : NULL;
     PyErr_Clear();
-    for (int position = 0; text && *words; position++) {
-        const size_t size = strcspn(words, "|");
-        if ((size_t)length == size && memcmp(words, text, size) == 0)
-            return position;
-        words += size + (words[size] == '|');
-    }
-    return -1;
+    return text ? lk_find_word(words, text, (size_t)length) : -1;
 }
 
 static PyObject *word_at(const char *words, int position) {

@@ -1,9 +1,19 @@
-/* Host allocation and the clock. */
+/* Finding a word, host allocation and the clock. */
 #include "core/base.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+int lk_find_word(const char *words, const char *text, size_t length) {
+    for (int position = 0; *words; position++) {
+        const size_t size = strcspn(words, "|");
+        if (length == size && memcmp(words, text, size) == 0)
+            return position;
+        words += size + (words[size] == '|');
+    }
+    return -1;
+}
 
 void *lk_allocate(int64_t bytes) {
     void *memory = NULL;

@@ -1,4 +1,4 @@
-/* Small integer helpers, host allocation and the clock. */
+/* Small helpers for integers and words, host allocation and the clock. */
 #ifndef LK_CORE_BASE_H
 #define LK_CORE_BASE_H
 
@@ -29,6 +29,9 @@ static inline int64_t lk_divide_up(int64_t value, int64_t step) {
 static inline int64_t lk_round_up(int64_t value, int64_t step) {
     return lk_divide_up(value, step) * step;
 }
+
+/* The position of `length` bytes of text among words such as "tuned|basic", or -1. */
+int lk_find_word(const char *words, const char *text, size_t length);
 
 /* Memory aligned to a cache line, to be released with free(); lk_allocate_zeroed() clears it too.
  * Null, with the message set, when there is none: pass on LK_ERROR_MEMORY. */

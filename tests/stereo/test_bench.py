@@ -1,30 +1,22 @@
 """`lockstep bench`, bench/peers.py and the demo, run briefly. No test judges a time."""
 
 import json
-import os
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from PIL import Image
+from support import BUILD, ROOT, lockstep, run
 
-ROOT = Path(__file__).parents[2]
-BUILD = Path(os.environ.get("LOCKSTEP_BUILD", ROOT / "build")).resolve()
 TINY = ("--width", 150, "--height", 40, "--window", 5, "--disparities", 16)
 
 
-def run(*command, status=0):
-    env = {**os.environ, "LOCKSTEP_DEVICE": "", "LOCKSTEP_ISA": ""}
-    result = subprocess.run(
-        list(map(str, command)), env=env, capture_output=True, text=True, timeout=300
-    )
-    assert result.returncode == status, result.stderr
-    return result
+@pytest.fixture(autouse=True)
+def _best_instruction_set(monkeypatch):
+    monkeypatch.setenv("LOCKSTEP_ISA", "")
 
 
-def bench(*options, program="lockstep", status=0):
-    return run(BUILD / program, "bench", "--seconds", 0.001, *options, status=status)
+def bench(*options, **keywords):
+    return lockstep("bench", "--seconds", 0.001, *options, **keywords)
 
 
 def rows(*options, **keywords):
@@ -34,7 +26,7 @@ def rows(*options, **keywords):
 
 def test_every_available_device_is_timed_and_checked():
     found = rows(*TINY, "--limit", 100)
-    listed = json.loads(run(BUILD / "lockstep", "devices", "--json").stdout)["devices"]
+    listed = json.loads(lockstep("devices", "--json").stdout)["devices"]
     available = {device["name"] for device in listed if device["available"]}
     assert {row["device"]["name"] for row in found.values()} == available
     for target, row in found.items():
@@ -93,7 +85,7 @@ def test_bad_usage(options, words):
 
 def test_the_peer_script_gives_both_matchers_the_same_work():
     options = ("--build", BUILD, "--device", "cpu", "--case", "321x200,9,32", "--seconds", 0.001)
-    lines = run(sys.executable, ROOT / "bench" / "peers.py", *options).stdout.splitlines()
+    lines = run(sys.executable, ROOT / "bench" / "peers.py", *options).splitlines()
     assert lines[-2] == "321x200, window 9, 32 disparities"
     assert "OpenCV" in lines[-1]  # a note would follow if their answers were far from ours
     assert ">= 3" in lines[-1]
@@ -101,18 +93,18 @@ def test_the_peer_script_gives_both_matchers_the_same_work():
 
 def test_the_demo_writes_a_pair_that_the_command_matches(tmp_path):
     folder = tmp_path / "pictures"
-    assert "density" in run(BUILD / "demo", folder).stdout
+    assert "density" in run(BUILD / "demo", folder)
     with Image.open(folder / "disparity.png") as picture:
         assert picture.size == (960, 540)
     pair = (folder / "left.png", folder / "right.png")
     options = ("-o", folder / "d.npy", "--disparities", 64, "--truth", folder / "truth.pfm")
-    report = json.loads(run(BUILD / "lockstep", "stereo", *pair, *options, "--json").stdout)
+    report = json.loads(lockstep("stereo", *pair, *options, "--json").stdout)
     assert report["density"] > 90
     assert report["bad2_valid"] < 1.5
 
 
 def test_the_peer_script_times_the_package():
     options = ("--build", BUILD, "--device", "cpu", "--python", "--seconds", 0.001)
-    printed = run(sys.executable, ROOT / "bench" / "peers.py", *options).stdout
+    printed = run(sys.executable, ROOT / "bench" / "peers.py", *options)
     for row in ("import lockstep", "NumPy on cpu", "cpu, 1920x1080", "explicit plan"):
         assert row in printed
