@@ -22,9 +22,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Contraction is off so that a result does not depend on the instruction set. Nothing reads
-# floating-point exception flags, and saying so changes no value but lets selections vectorise.
-add_compile_options(-ffp-contract=off -fno-trapping-math -Wall -Wextra -Wshadow -Wstrict-prototypes
-                    -Wmissing-prototypes -Wvla $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>)
+# floating-point exception flags, or errno after a root. Saying so changes no value but lets
+# selections and roots vectorise.
+add_compile_options(-ffp-contract=off -fno-trapping-math -fno-math-errno -Wall -Wextra -Wshadow
+                    -Wstrict-prototypes -Wmissing-prototypes -Wvla $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(include src)
 if(LOCKSTEP_SANITIZE)

@@ -12,6 +12,7 @@ STRICT := -DLOCKSTEP_WERROR=ON
 PACKAGE := -DLOCKSTEP_PYTHON=ON -DPython_EXECUTABLE=$(VENV)/bin/python
 TESTS := -DLOCKSTEP_TESTS=ON -DCUDA_HEADERS=$$(echo $(VENV)/lib/*/site-packages/nvidia/*/include)
 SANITIZE := -DLOCKSTEP_SANITIZE=address,undefined
+QEMU := qemu-aarch64 -L /usr/aarch64-linux-gnu
 export CMAKE_GENERATOR ?= Ninja
 
 # $(call compile,FOLDER,CMAKE_OPTIONS)
@@ -62,7 +63,8 @@ test-neon:
 	@scripts/install.sh build neon
 	$(call compile,$(BUILD)/neon,$(STRICT) -DLOCKSTEP_COMMAND=OFF -DCMAKE_SYSTEM_NAME=Linux \
 	    -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc)
-	qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/neon/stereo_agree neon
+	$(QEMU) $(BUILD)/neon/agree stereo neon
+	$(QEMU) $(BUILD)/neon/agree sobel neon --random 100 1
 
 test-build: tools
 	$(call compile,$(BUILD),$(STRICT) $(TESTS) $(PACKAGE))

@@ -1,12 +1,13 @@
 # The table of cases and the harness that checks and times them. It needs no codec.
-add_library(lockstep_bench STATIC case.c check.c frame.c guarded.c measure.c scene.c stereo.c
-                                  stereo_cases.c stereo_inputs.c target.c)
+add_library(lockstep_bench STATIC case.c check.c compare.c frame.c guarded.c measure.c scene.c
+                                  sobel.c sobel_cases.c stereo.c stereo_cases.c stereo_inputs.c
+                                  target.c)
 target_include_directories(lockstep_bench PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(lockstep_bench PUBLIC lockstep_static m)
 
 # It needs no test library and so is always built: for another processor, or a bare GPU host.
-add_executable(stereo_agree ${PROJECT_SOURCE_DIR}/tests/stereo/agree.c)
-target_link_libraries(stereo_agree PRIVATE lockstep_bench)
+add_executable(agree ${PROJECT_SOURCE_DIR}/tests/agree.c)
+target_link_libraries(agree PRIVATE lockstep_bench)
 
 # The scene and a loop of runs, for peers.py to load.
 add_library(lockstep_peers MODULE repeat.c scene.c)

@@ -6,7 +6,7 @@
 #include "lockstep.h"
 
 enum {
-    LK_CASE_MAX_ARRAYS = 3,
+    LK_CASE_MAX_ARRAYS = 1 + LK_SOBEL_OUTPUTS,
     LK_CASE_TEXT = 256 /* room for a case's description */
 };
 
@@ -15,16 +15,19 @@ typedef struct lk_case {
     lk_type type;
     int columns, rows;
     int pattern; /* which of the family's inputs; 0 is the most lifelike */
+    int frames;  /* of a batch, for a family that takes one; 0 is 1 */
+    int view;    /* how the family sees its input; 0 is as a grey image */
     union {
+        lk_sobel_options sobel;
         lk_stereo_options stereo;
     } options;
 } lk_case;
 
-/* A run takes `array_count` images, of which the first `input_count` are read. */
+/* A run takes count_arrays() images, of which the first `input_count` are read. */
 typedef struct lk_family {
     const char *name;
     const char *unit; /* what work() counts */
-    int input_count, array_count;
+    int input_count;
     const lk_case *checks;     /* small and awkward; ended by a case with no name */
     const lk_case *benchmarks; /* the same, but of the sizes that people use */
 
@@ -33,6 +36,7 @@ typedef struct lk_family {
     double (*work)(const lk_case *c);
     double (*reference_steps)(const lk_case *c); /* of about a nanosecond */
 
+    int (*count_arrays)(const lk_case *c);
     lk_array (*shape)(const lk_case *c, int array);
     void (*generate)(const lk_case *c, uint32_t seed, const lk_array *inputs);
 
@@ -41,9 +45,12 @@ typedef struct lk_family {
     void (*destroy)(void *plan);
 } lk_family;
 
-extern const lk_family lk_stereo_family;
+extern const lk_family lk_sobel_family, lk_stereo_family;
 
 /* Every family, then null. */
 extern const lk_family *const lk_families[];
+
+/* Null if there is none of that name. */
+const lk_family *lk_family_find(const char *name);
 
 #endif

@@ -8,7 +8,7 @@
 
 lk_status lk_sample_create(const lk_family *family, const lk_case *c, uint32_t seed,
                            const char *oracle, lk_sample *sample) {
-    *sample = (lk_sample){.family = family, .c = c};
+    *sample = (lk_sample){.family = family, .c = c, .array_count = family->count_arrays(c)};
     lk_device *device = NULL;
     void *plan = NULL;
     lk_status status = LK_OK;
@@ -19,7 +19,7 @@ lk_status lk_sample_create(const lk_family *family, const lk_case *c, uint32_t s
         status = family->plan(c, device, &like, &plan);
         lk_device_close(device);
     }
-    for (int i = 0; status == LK_OK && i < family->array_count; i++) {
+    for (int i = 0; status == LK_OK && i < sample->array_count; i++) {
         sample->arrays[i] = family->shape(c, i);
         sample->arrays[i].data = lk_allocate(lk_array_bytes(&sample->arrays[i]));
         if (!sample->arrays[i].data)
@@ -42,7 +42,7 @@ void lk_sample_destroy(lk_sample *sample) {
 lk_status lk_frame_create(const lk_sample *sample, const lk_device *device,
                           const lk_placement *placement, lk_frame *frame) {
     *frame = (lk_frame){.sample = sample};
-    for (int i = 0; i < sample->family->array_count; i++) {
+    for (int i = 0; i < sample->array_count; i++) {
         lk_array like = sample->arrays[i];
         if (i >= sample->family->input_count)
             like.data = NULL;
@@ -60,7 +60,7 @@ void lk_frame_destroy(lk_frame *frame) {
 
 lk_status lk_frame_verify(const lk_frame *frame, bool *matched) {
     const lk_family *family = frame->sample->family;
-    for (int i = 0; *matched && i < family->array_count; i++) {
+    for (int i = 0; *matched && i < frame->sample->array_count; i++) {
         LK_TRY(lk_guarded_verify(&frame->guarded[i], &frame->sample->arrays[i], matched));
         if (!*matched)
             lk_error_set("%s %d: %s", i < family->input_count ? "input" : "output",

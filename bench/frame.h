@@ -8,6 +8,7 @@
 typedef struct lk_sample {
     const lk_family *family;
     const lk_case *c;
+    int array_count;
     lk_array arrays[LK_CASE_MAX_ARRAYS]; /* dense, in host memory */
 } lk_sample;
 

@@ -1,6 +1,7 @@
 /* Lays out guarded images and finds what a kernel did wrong to one. */
 #include "bench/guarded.h"
 
+#include "bench/compare.h"
 #include "core/base.h"
 
 #include <inttypes.h>
@@ -88,41 +89,14 @@ void lk_guarded_destroy(lk_guarded *guarded) {
     *guarded = (lk_guarded){0};
 }
 
-static double value_at(const lk_array *image, int64_t x, int64_t y) {
-    const void *row = lk_array_row(image, y);
-    if (image->type == LK_F32)
-        return ((const float *)row)[x];
-    return image->type == LK_U8 ? ((const uint8_t *)row)[x] : ((const uint16_t *)row)[x];
-}
-
-static uint32_t bits_at(const lk_array *image, int64_t x, int64_t y) {
-    const size_t size = lk_type_size(image->type);
-    uint32_t bits = 0;
-    memcpy(&bits, (const char *)lk_array_row(image, y) + (size_t)x * size, size);
-    return bits;
-}
-
 static bool elements_match(const lk_array *image, const lk_array *expected) {
-    int64_t count = 0;
-    int64_t first = 0;
-    const int64_t columns = image->shape[1];
-    for (int64_t y = 0; y < image->shape[0]; y++) {
-        if (memcmp(lk_array_row(image, y), lk_array_row(expected, y), (size_t)row_bytes(image)) ==
-            0)
-            continue;
-        for (int64_t x = 0; x < columns; x++)
-            if (bits_at(image, x, y) != bits_at(expected, x, y) && count++ == 0)
-                first = y * columns + x;
-    }
-    if (count == 0)
-        return true;
-    const int64_t x = first % columns;
-    const int64_t y = first / columns;
-    lk_error_set("%" PRId64 " of %" PRId64 " elements differ; the first, at x %" PRId64
-                 ", y %" PRId64 ", is %.9g (0x%08" PRIx32 "), not %.9g (0x%08" PRIx32 ")",
-                 count, columns * image->shape[0], x, y, value_at(image, x, y),
-                 bits_at(image, x, y), value_at(expected, x, y), bits_at(expected, x, y));
-    return false;
+    const lk_comparison c = lk_compare_images(image, expected);
+    if (c.differences)
+        lk_error_set("%" PRId64 " of %" PRId64 " elements differ; the first, at x %" PRId64
+                     ", y %" PRId64 ", is %.9g (0x%08" PRIx32 "), not %.9g (0x%08" PRIx32 ")",
+                     c.differences, c.elements, c.x, c.y, c.found.value, c.found.bits,
+                     c.expected.value, c.expected.bits);
+    return c.differences == 0;
 }
 
 /* Looks at the gap before each row, in rising order of address, and at the one after the last. */

@@ -70,7 +70,7 @@ static lk_status replace_plan(rig *r, const lk_sample *sample) {
 
 static lk_status time_strip(rig *r, int rows, double *seconds) {
     lk_sample strip = r->samples[0];
-    for (int i = 0; i < r->family->array_count; i++)
+    for (int i = 0; i < r->samples[0].array_count; i++)
         strip.arrays[i].shape[0] = rows;
     destroy_frames(r);
     LK_TRY(replace_plan(r, &strip));
@@ -129,7 +129,7 @@ static lk_status time_queued(rig *r, int count, double *seconds) {
 
 static lk_status rotate_frames(rig *r, bool resident) {
     int64_t bytes = lk_array_bytes(&r->samples[0].arrays[0]);
-    for (int i = 1; i < r->family->array_count; i++)
+    for (int i = 1; i < r->samples[0].array_count; i++)
         bytes += lk_array_bytes(&r->samples[0].arrays[i]);
     const int count =
         (int)lk_clamp(lk_divide_up(ROTATED_BYTES, bytes), r->sample_count, MAX_FRAMES);

@@ -22,4 +22,9 @@ static inline int lk_random_between(lk_random *random, int low, int high) {
     return low + (int)(lk_random_at(random->seed, ++random->drawn, 0) % (uint32_t)(high - low + 1));
 }
 
+/* From 1 to 2^bits, with small sizes as likely as large ones. */
+static inline int lk_random_size(lk_random *random, int bits) {
+    return lk_random_between(random, 1, 1 << lk_random_between(random, 2, bits));
+}
+
 #endif

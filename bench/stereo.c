@@ -19,11 +19,6 @@ static int invent_step(lk_random *random, int most) {
     return choice == 1 ? lk_random_between(random, 1, most) : choice;
 }
 
-/* From 1 to 2^bits, with small sizes as likely as large ones. */
-static int invent_size(lk_random *random, int bits) {
-    return lk_random_between(random, 1, 1 << lk_random_between(random, 2, bits));
-}
-
 /* One draw a statement: C does not order those of an initialiser. */
 static void invent(lk_random *random, lk_case *c) {
     const double most_steps = 3e7;
@@ -31,9 +26,9 @@ static void invent(lk_random *random, lk_case *c) {
     do {
         *c = (lk_case){.type = lk_random_between(random, 0, 2) ? LK_U8 : LK_U16};
         c->columns = lk_random_between(random, 1, 400);
-        c->rows = invent_size(random, 8);
+        c->rows = lk_random_size(random, 8);
         o->window = 2 * lk_random_between(random, 1, LK_STEREO_MAX_WINDOW / 2) + 1;
-        o->disparities = invent_size(random, 10);
+        o->disparities = lk_random_size(random, 10);
     } while (reference_steps(c) > most_steps);
     c->pattern = lk_random_between(random, 0, LK_PAIR_COUNT - 1);
     if (lk_random_between(random, 0, 1))
@@ -41,7 +36,7 @@ static void invent(lk_random *random, lk_case *c) {
     o->raw = lk_random_between(random, 0, 2) == 0;
     o->prefilter = invent_step(random, LK_STEREO_MAX_PREFILTER);
     o->subpixel = invent_step(random, LK_ON);
-    o->texture = invent_step(random, invent_size(random, 12));
+    o->texture = invent_step(random, lk_random_size(random, 12));
     o->uniqueness = invent_step(random, LK_STEREO_MAX_UNIQUENESS / 2);
     o->left_right = invent_step(random, 4);
     o->speckle = invent_step(random, 60);
@@ -71,6 +66,11 @@ static void describe(const lk_case *c, char text[LK_CASE_TEXT]) {
     }
 }
 
+static int count_arrays(const lk_case *c) {
+    (void)c;
+    return 3;
+}
+
 static lk_array shape(const lk_case *c, int array) {
     return lk_array_image(NULL, array < 2 ? c->type : LK_F32, c->rows, c->columns);
 }
@@ -95,13 +95,13 @@ const lk_family lk_stereo_family = {
     .name = "stereo",
     .unit = "cells",
     .input_count = 2,
-    .array_count = 3,
     .checks = lk_stereo_checks,
     .benchmarks = lk_stereo_benchmarks,
     .invent = invent,
     .describe = describe,
     .work = work,
     .reference_steps = reference_steps,
+    .count_arrays = count_arrays,
     .shape = shape,
     .generate = lk_stereo_generate,
     .plan = create_plan,

@@ -3,7 +3,6 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The plan checks these against their limits. */
 #define STEP(name, field) \
@@ -28,13 +27,6 @@ static void complete_case(lk_case *c, int type) {
     c->rows = given_or(c->rows, usual.rows);
     o->window = given_or(o->window, usual.options.stereo.window);
     o->disparities = given_or(o->disparities, usual.options.stereo.disparities);
-}
-
-static bool is_family(const char *name) {
-    for (const lk_family *const *family = lk_families; *family; family++)
-        if (strcmp(name, (*family)->name) == 0)
-            return true;
-    return false;
 }
 
 void lk_bench_parse(lk_bench_request *request, int argc, char **argv) {
@@ -87,8 +79,11 @@ void lk_bench_parse(lk_bench_request *request, int argc, char **argv) {
     complete_case(c, type);
     if (c->name && request->case_name)
         lk_cli_misuse("--case names a case of the table, which other options cannot change");
-    for (int i = 0; i < request->common.operand_count; i++)
-        if (!is_family(request->common.operands[i]))
-            lk_cli_misuse("there is no family '%s'; try '%s'", request->common.operands[i],
-                          lk_families[0]->name);
+    for (int i = 0; i < request->common.operand_count; i++) {
+        const char *name = request->common.operands[i];
+        if (!lk_family_find(name))
+            lk_cli_misuse("there is no family '%s'; try '%s'", name, lk_families[0]->name);
+        if (c->name && lk_family_find(name) != &lk_stereo_family)
+            lk_cli_misuse("the options from --width on make a stereo case, not one of %s", name);
+    }
 }

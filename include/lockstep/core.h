@@ -38,7 +38,9 @@ LK_API void lk_error_set(const char *format, ...) __attribute__((format(printf, 
 typedef enum lk_type {
     LK_U8 = 1,
     LK_U16,
-    LK_F32
+    LK_F32,
+    LK_S16,
+    LK_S32
 } lk_type;
 
 /* Bytes an element, and NumPy's name for it; 0 and "unknown" for a value that is no type. */
@@ -76,7 +78,8 @@ LK_API int64_t lk_array_stride(const lk_array *array, int axis);
 /* The address of element `index` along the first axis of a host array. */
 LK_API void *lk_array_row(const lk_array *array, int64_t index);
 
-/* Where a run's time went, in seconds. GPU figures come from the device's own events. */
+/* Where a run's time went, in seconds. GPU figures come from the device's own events. Where
+ * pieces of a run overlap, as Sobel's do, each figure is their sum. */
 typedef struct lk_timing {
     double upload;
     double compute;

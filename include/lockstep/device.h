@@ -71,11 +71,11 @@ LK_API lk_status lk_array_copy(const lk_device *device, const lk_array *to, cons
 
 /* Copies an image with any strides, such as a transposed or mirrored view, to another with any
  * strides, of the same type and in the same memory. Their ranges of addresses must not meet. `from`
- * may have a third axis of channels: grey, grey and alpha, RGB or RGBA. Colour becomes grey by
- * BT.601, and alpha is ignored.
+ * may have a third axis of channels: grey, grey and alpha, RGB or RGBA. Colour, which is not
+ * of a signed integer type, becomes grey by BT.601, and alpha is ignored.
  *
- * On a GPU the copy is only queued on `stream`, the first one builds a kernel, and colour must be
- * of an integer type. For host arrays a null `device` means the calling thread alone. */
+ * On a GPU the copy is only queued on `stream`, and the first one builds a kernel. For host arrays
+ * a null `device` means the calling thread alone. */
 LK_API lk_status lk_array_repack(const lk_device *device, const lk_array *to, const lk_array *from,
                                  void *stream);
 

@@ -14,6 +14,8 @@ static const struct {
     [LK_U8] = {1, "uint8"},
     [LK_U16] = {2, "uint16"},
     [LK_F32] = {4, "float32"},
+    [LK_S16] = {2, "int16"},
+    [LK_S32] = {4, "int32"},
 };
 
 static int type_index(lk_type type) {
@@ -75,29 +77,52 @@ lk_status lk_array_check_shape(const lk_array *array, const char *role) {
     return LK_OK;
 }
 
-lk_status lk_array_check(const lk_array *array, const char *role) {
-    LK_TRY(lk_array_check_shape(array, role));
+lk_status lk_array_find_span(const lk_array *array, const char *role, lk_span *span) {
     if (!array->data)
         return LK_FAIL(LK_ERROR_ARGUMENT, "%s has no data", role);
     const int64_t size = (int64_t)lk_type_size(array->type);
+    uint64_t bits = (uintptr_t)array->data + (uint64_t)array->offset;
+    int64_t bytes = size;
+    int64_t first = 0;
+    for (int axis = 0; axis < array->rank; axis++) {
+        const int64_t stride = lk_array_stride(array, axis);
+        int64_t reach = 0;
+        if (__builtin_mul_overflow(array->shape[axis] - 1, stride, &reach) || reach == INT64_MIN ||
+            __builtin_add_overflow(bytes, llabs(reach), &bytes))
+            return LK_FAIL(LK_ERROR_ARGUMENT, "%s is too large to address", role);
+        first -= lk_min(reach, 0);
+        bits |= reach ? (uint64_t)stride : 0;
+    }
+    if (bits & (uint64_t)(size - 1))
+        return LK_FAIL(LK_ERROR_ARGUMENT, "%s is not aligned to its %d-byte elements", role,
+                       (int)size);
+    const lk_array all = {
+        array->data, LK_U8, 1, {bytes}, .memory = array->memory, .offset = array->offset - first};
+    *span = (lk_span){all, first};
+    return LK_OK;
+}
+
+lk_status lk_array_check(const lk_array *array, const char *role) {
+    lk_span span;
+    LK_TRY(lk_array_check_shape(array, role));
+    LK_TRY(lk_array_find_span(array, role, &span));
     const int last = array->rank - 1;
-    if (array->shape[last] > 1 && lk_array_stride(array, last) != size)
+    if (array->shape[last] > 1 && lk_array_stride(array, last) != (int64_t)lk_type_size(array->type))
         return LK_FAIL(LK_ERROR_ARGUMENT,
                        "%s must have adjacent elements along its last axis, not %" PRId64
                        " bytes apart",
                        role, lk_array_stride(array, last));
-    uint64_t bits = (uintptr_t)array->data + (uint64_t)array->offset;
-    for (int axis = 0; axis < last; axis++)
-        bits |= (uint64_t)lk_array_stride(array, axis);
-    if (bits & (uint64_t)(size - 1))
-        return LK_FAIL(LK_ERROR_ARGUMENT, "%s is not aligned to its %d-byte elements", role,
-                       (int)size);
     return LK_OK;
 }
 
 lk_status lk_image_check(const lk_array *image, const char *role, lk_type type, int64_t rows,
                          int64_t columns) {
     LK_TRY(lk_array_check(image, role));
+    return lk_image_check_shape(image, role, type, rows, columns);
+}
+
+lk_status lk_image_check_shape(const lk_array *image, const char *role, lk_type type, int64_t rows,
+                               int64_t columns) {
     if (image->rank != 2)
         return LK_FAIL(LK_ERROR_ARGUMENT, "%s has rank %d, not 2", role, image->rank);
     if (image->shape[0] != rows || image->shape[1] != columns)
@@ -110,17 +135,27 @@ lk_status lk_image_check(const lk_array *image, const char *role, lk_type type, 
     return LK_OK;
 }
 
-/* An array's rows in rising order of address. */
+/* An array's slices along its widest axis, in rising order of address. */
 typedef struct footprint {
     int64_t start, stride, row_bytes, rows;
 } footprint;
 
 static footprint footprint_of(const lk_array *array) {
-    const int64_t rows = array->rank == 2 ? array->shape[0] : 1;
-    const int64_t stride = lk_array_stride(array, 0);
+    const int64_t size = (int64_t)lk_type_size(array->type);
     const int64_t base = array->memory == LK_MEMORY_OPENCL ? 0 : (intptr_t)array->data;
-    return (footprint){base + array->offset + lk_min(0, stride * (rows - 1)), llabs(stride),
-                       array->shape[array->rank - 1] * (int64_t)lk_type_size(array->type), rows};
+    footprint f = {base + array->offset, size, size, 1};
+    for (int axis = 0; axis < array->rank; axis++) {
+        const int64_t steps = array->shape[axis] - 1;
+        const int64_t stride = steps ? lk_array_stride(array, axis) : 0;
+        f.start += lk_min(0, steps * stride);
+        f.row_bytes += steps * llabs(stride);
+        if (llabs(stride) > f.stride) {
+            f.stride = llabs(stride);
+            f.rows = steps + 1;
+        }
+    }
+    f.row_bytes -= (f.rows - 1) * f.stride;
+    return f;
 }
 
 static int64_t footprint_end(const footprint *f) {

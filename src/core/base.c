@@ -15,6 +15,14 @@ int lk_find_word(const char *words, const char *text, size_t length) {
     return -1;
 }
 
+lk_word lk_word_at(const char *words, int position) {
+    for (; position > 0 && strchr(words, '|'); position--)
+        words = strchr(words, '|') + 1;
+    lk_word word = {{0}};
+    memcpy(word.text, words, (size_t)lk_min((int64_t)strcspn(words, "|"), sizeof word.text - 1));
+    return word;
+}
+
 void *lk_allocate(int64_t bytes) {
     void *memory = NULL;
     if (bytes < 0 || posix_memalign(&memory, LK_CACHE_LINE, (size_t)lk_max(bytes, 1)) != 0) {

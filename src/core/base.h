@@ -33,6 +33,13 @@ static inline int64_t lk_round_up(int64_t value, int64_t step) {
 /* The position of `length` bytes of text among words such as "tuned|basic", or -1. */
 int lk_find_word(const char *words, const char *text, size_t length);
 
+/* The short word at such a position. */
+typedef struct lk_word {
+    char text[16];
+} lk_word;
+
+lk_word lk_word_at(const char *words, int position);
+
 /* Memory aligned to a cache line, to be released with free(); lk_allocate_zeroed() clears it too.
  * Null, with the message set, when there is none: pass on LK_ERROR_MEMORY. */
 void *lk_allocate(int64_t bytes);
@@ -40,5 +47,11 @@ void *lk_allocate_zeroed(int64_t bytes);
 
 /* Monotonic time in seconds. */
 double lk_seconds(void);
+
+static inline void lk_timing_add(lk_timing *sum, const lk_timing *more) {
+    sum->upload += more->upload;
+    sum->compute += more->compute;
+    sum->download += more->download;
+}
 
 #endif

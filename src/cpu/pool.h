@@ -23,4 +23,9 @@ void lk_pool_reserve(int threads);
  * time, a task included. */
 void lk_parallel_for(int threads, int64_t count, lk_task *task, void *context);
 
+/* The same for tasks that can fail. Returns the failure of the lowest piece that failed, with its
+ * message; pieces above that may not have run. */
+typedef lk_status lk_fallible_task(void *context, int64_t index, int worker);
+lk_status lk_parallel_try(int threads, int64_t count, lk_fallible_task *task, void *context);
+
 #endif

@@ -11,7 +11,19 @@
  *   lk_f32_within(a, b, range)  a bit for each lane where |a - b| <= range, so never for NaN
  *   lk_u8_clamp(a, low, high)
  *   lk_s8_distance(a, b)        |a - b|, for lanes whose top bit is clear
- *   lk_s8_widen(a, half)        the first half of the lanes (0) or the second (1), sign-extended */
+ *   lk_s8_widen(a, half)        the first half of the lanes (0) or the second (1), sign-extended
+ *   lk_s16_load_u8(from), lk_s32_load_u8(from), lk_s32_load_u16(from)   a sample for each lane
+ *   lk_u8_load_blocks(from, step)  each 16 bytes from `step` further on than the last
+ *   lk_u8_lookup(a, indices)    within each 16 bytes; an index with its top bit set gives 0
+ *   lk_s16_dot(a, b)            the sums of neighbouring pairs of products
+ *   lk_s16_abs(a)
+ *   lk_s16_squares(a, b, half)  a^2 + b^2 for one half (0 or 1) of the lanes, in some order
+ *   lk_s32_join(a, b)           in each 16 bytes, the lanes of a and then of b, which must fit 16
+ *                               bits. That puts two such halves back in their order
+ *   lk_s16_saturate(a, b)       the lanes of a, then of b, clamped to bytes
+ *   lk_f32_root(a), lk_f32_round(a)   the latter to the nearest integer
+ *   lk_u8_stream(to, a)         a store to an aligned vector that bypasses the caches, if any does
+ *   lk_stream_fence()           orders such stores before later ones */
 #ifndef LK_CPU_VECTOR_H
 #define LK_CPU_VECTOR_H
 
@@ -34,6 +46,8 @@
 typedef uint8_t lk_u8 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef int8_t lk_s8 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef uint16_t lk_u16 __attribute__((vector_size(LK_VECTOR_BYTES)));
+typedef int16_t lk_s16 __attribute__((vector_size(LK_VECTOR_BYTES)));
+typedef int32_t lk_s32 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef uint32_t lk_u32 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef float lk_f32 __attribute__((vector_size(LK_VECTOR_BYTES)));
 

@@ -99,6 +99,10 @@ struct lk_gpu_backend {
     lk_status (*get_kernel)(void *program, const char *name, void **kernel);
     void (*release_kernel)(void *kernel); /* null if kernels go with their program */
 
+    /* One that waits for no other, the default one included. */
+    lk_status (*create_stream)(lk_gpu *gpu, void **stream);
+    void (*destroy_stream)(void *stream);
+
     /* `done`, if not null, is an event to set at the copy's end. */
     lk_status (*copy)(lk_gpu_queue *queue, const lk_gpu_transfer *transfer, void **done);
     lk_status (*launch)(lk_gpu_queue *queue, void *kernel, const lk_gpu_grid *grid,

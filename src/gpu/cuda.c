@@ -160,6 +160,15 @@ static lk_status get_kernel(void *program, const char *name, void **kernel) {
     return CALL(cuModuleGetFunction, kernel, program, name);
 }
 
+static lk_status create_stream(lk_gpu *gpu, void **stream) {
+    (void)gpu;
+    return CALL(cuStreamCreate, stream, CU_STREAM_NON_BLOCKING);
+}
+
+static void destroy_stream(void *stream) {
+    cuda.cuStreamDestroy(stream);
+}
+
 static lk_status mark(lk_gpu_queue *queue, void **event) {
     return CALL(cuEventRecord, *event, queue->stream);
 }
@@ -242,6 +251,8 @@ const lk_gpu_backend lk_cuda_backend = {
     .load = load,
     .unload = unload,
     .get_kernel = get_kernel,
+    .create_stream = create_stream,
+    .destroy_stream = destroy_stream,
     .copy = copy,
     .launch = launch,
     .finish = finish,

@@ -23,6 +23,7 @@ enum {
     CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12,
     CU_MEMORYTYPE_HOST = 1,
     CU_MEMORYTYPE_DEVICE = 2,
+    CU_STREAM_NON_BLOCKING = 1,
     CU_EVENT_DISABLE_TIMING = 2
 };
 
@@ -70,6 +71,8 @@ typedef struct lk_cuda_rectangle {
     X(int, cuLaunchKernel, , (void *function, unsigned, unsigned, unsigned, unsigned,     \
                               unsigned, unsigned, unsigned shared_bytes, void *stream,    \
                               void **arguments, void **extra))                            \
+    X(int, cuStreamCreate, , (void **stream, unsigned flags))                             \
+    X(int, cuStreamDestroy, _v2, (void *stream))                                          \
     X(int, cuStreamSynchronize, , (void *stream))                                         \
     X(int, cuStreamWaitEvent, , (void *stream, void *event, unsigned flags))              \
     X(int, cuEventCreate, , (void **event, unsigned flags))                               \

@@ -22,6 +22,9 @@ typedef struct lk_gpu_limits {
 
 const lk_gpu_limits *lk_gpu_get_limits(const lk_gpu *gpu);
 
+/* The kind of memory that the device's arrays are in. */
+lk_memory lk_gpu_get_memory(const lk_gpu *gpu);
+
 /* `threads` is how many host threads may fill and drain pinned staging. */
 lk_status lk_gpu_job_create(lk_gpu *gpu, int threads, lk_gpu_job **job);
 void lk_gpu_job_destroy(lk_gpu_job *job); /* waits for its last run; takes null */
@@ -45,14 +48,17 @@ lk_status lk_gpu_job_kernel(lk_gpu_job *job, lk_gpu_program *program, const char
 /* Device memory with no set contents, aligned to 128 bytes. Pass `*buffer` itself to a kernel. */
 lk_status lk_gpu_job_allocate(lk_gpu_job *job, int64_t bytes, void **buffer);
 
+/* A stream that waits for no other, on which the job's runs can overlap those of other jobs. */
+lk_status lk_gpu_job_add_stream(lk_gpu_job *job, void **stream);
+
 /* A port carries one of a run's arrays, of rank 1 or 2, to or from the kernels. */
 typedef enum lk_gpu_direction {
     LK_GPU_IN,
     LK_GPU_OUT
 } lk_gpu_direction;
 
-/* Adds the next port, for arrays with the type and shape of `like`. If that is in host memory the
- * port gets a device copy and staging; otherwise it takes only arrays on the device. */
+/* Adds the next port, for arrays with the type and shape of `like`, or fewer rows. If that is in
+ * host memory the port gets a device copy and staging; otherwise it takes only arrays on the device. */
 lk_status lk_gpu_job_add_port(lk_gpu_job *job, const lk_array *like, lk_gpu_direction direction);
 
 /* Where a kernel finds a port's array: row y starts `offset + y * stride` bytes into `buffer`. */
@@ -61,6 +67,12 @@ typedef struct lk_gpu_view {
     int64_t offset;
     int64_t stride;
 } lk_gpu_view;
+
+/* The low bits of the address of a view's first row, to tell how it is aligned. */
+unsigned lk_gpu_view_address(const lk_gpu *gpu, const lk_gpu_view *view);
+
+/* Waits for the work queued on `stream`; null is the default one. */
+lk_status lk_gpu_wait(lk_gpu *gpu, void *stream);
 
 /* Starts a run, ordered after the job's previous one on whatever stream. `arrays` and `views` have
  * one entry a port; the family has checked the arrays' types and shapes. Host inputs are uploaded,

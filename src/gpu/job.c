@@ -132,6 +132,20 @@ lk_status lk_gpu_job_allocate(lk_gpu_job *job, int64_t bytes, void **buffer) {
     return LK_OK;
 }
 
+lk_status lk_gpu_job_add_stream(lk_gpu_job *job, void **stream) {
+    lk_gpu_resource *resource = add_resource(job, sizeof *resource);
+    if (!resource)
+        return LK_ERROR_MEMORY;
+    lk_gpu_queue queue = {.gpu = job->gpu};
+    LK_TRY(lk_gpu_enter(&queue));
+    const lk_status status = job->gpu->backend->create_stream(job->gpu, &resource->handle);
+    if (status == LK_OK) {
+        resource->release = job->gpu->backend->destroy_stream;
+        *stream = resource->handle;
+    }
+    return lk_gpu_leave(&queue, status);
+}
+
 lk_status lk_gpu_job_add_port(lk_gpu_job *job, const lk_array *like, lk_gpu_direction direction) {
     LK_TRY(lk_array_check_shape(like, "a port's array"));
     if (job->port_count == LK_GPU_MAX_PORTS || like->rank > 2)

@@ -63,6 +63,12 @@ lk_status lk_gpu_view_array(lk_gpu *gpu, const lk_array *array, lk_gpu_view *vie
     return LK_OK;
 }
 
+/* An OpenCL buffer is a handle, and starts on at least 128 bytes. */
+unsigned lk_gpu_view_address(const lk_gpu *gpu, const lk_gpu_view *view) {
+    const uintptr_t start = gpu->backend->memory == LK_MEMORY_OPENCL ? 0 : (uintptr_t)view->buffer;
+    return (unsigned)(start + (uintptr_t)view->offset);
+}
+
 lk_status lk_gpu_allocate(lk_gpu *gpu, int64_t bytes, void **buffer) {
     lk_gpu_queue queue = {.gpu = gpu};
     LK_TRY(lk_gpu_enter(&queue));

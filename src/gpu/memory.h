@@ -14,9 +14,6 @@ typedef struct lk_gpu_rows {
 
 lk_gpu_rows lk_gpu_rows_of(const lk_array *array);
 
-/* The kind of memory that the device's arrays are in. */
-lk_memory lk_gpu_get_memory(const lk_gpu *gpu);
-
 /* Fails if an array that is not in host memory is not on this device, as far as that is known: one
  * without data shows only its backend. */
 lk_status lk_gpu_check_holder(lk_gpu *gpu, const lk_array *array);
@@ -29,7 +26,5 @@ void lk_gpu_release(lk_gpu *gpu, void *buffer);
 
 /* lk_array_copy() between a host array and one on the device, which have been checked. */
 lk_status lk_gpu_copy(lk_gpu *gpu, int threads, const lk_array *to, const lk_array *from);
-
-lk_status lk_gpu_wait(lk_gpu *gpu, void *stream);
 
 #endif

@@ -113,15 +113,33 @@ static lk_status open_device(lk_gpu *gpu) {
     return status;
 }
 
+static lk_status create_stream(lk_gpu *gpu, void **stream) {
+    int error = 0;
+    *stream = lk_opencl.clCreateCommandQueue(gpu->context, devices[gpu->index].id, 0, &error);
+    return lk_opencl_check(error, "clCreateCommandQueue");
+}
+
+static void destroy_stream(void *stream) {
+    lk_opencl.clReleaseCommandQueue(stream);
+}
+
 static lk_status check_compiler(const lk_gpu *gpu) {
     unsigned available = 0;
     LK_TRY(query(gpu, CL_DEVICE_COMPILER_AVAILABLE, &available, sizeof available));
     return available ? LK_OK : LK_FAIL(LK_ERROR_UNAVAILABLE, "its driver has no compiler");
 }
 
+/* Where a device can, it rounds quotients and roots as the host does. */
+static const char *build_options(const lk_gpu *gpu) {
+    uint64_t floats = 0;
+    (void)query(gpu, CL_DEVICE_SINGLE_FP_CONFIG, &floats, sizeof floats);
+    return floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+               ? BUILD_OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt"
+               : BUILD_OPTIONS;
+}
+
 static void name_target(const lk_gpu *gpu, char *text, size_t capacity) {
-    (void)snprintf(text, capacity, "%s; %s; " BUILD_OPTIONS, gpu->info.description,
-                   gpu->info.detail);
+    (void)snprintf(text, capacity, "%s; %s; %s", gpu->info.description, gpu->info.detail, build_options(gpu));
 }
 
 static lk_status locate(void *buffer, lk_gpu_extent *extent) {
@@ -166,7 +184,7 @@ static void add_log(void *program, void *device) {
 static lk_status build(const lk_gpu *gpu, void *program) {
     void *id = devices[gpu->index].id;
     const lk_status status =
-        LK_OPENCL_CALL(clBuildProgram, program, 1, &id, BUILD_OPTIONS, NULL, NULL);
+        LK_OPENCL_CALL(clBuildProgram, program, 1, &id, build_options(gpu), NULL, NULL);
     if (status != LK_OK) {
         add_log(program, id);
         unload(program);
@@ -239,6 +257,8 @@ const lk_gpu_backend lk_opencl_backend = {
     .unload = unload,
     .get_kernel = get_kernel,
     .release_kernel = release_kernel,
+    .create_stream = create_stream,
+    .destroy_stream = destroy_stream,
     .copy = lk_opencl_copy,
     .launch = lk_opencl_launch,
     .finish = lk_opencl_finish,

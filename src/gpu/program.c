@@ -8,14 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const char lk_packed_prelude[];
+extern const char lk_common_prelude[];
 
 char *lk_program_text(const char *prelude, int sm, const lk_gpu_source *source) {
     const char *portable = getenv("LOCKSTEP_PORTABLE");
     const int ptx = portable && strcmp(portable, "1") == 0 ? 0 : sm;
     char *text = NULL;
     if (asprintf(&text, "#define LK_PTX %d\n%s\n%s\n#line 1 \"defines\"\n%s\n%s", ptx, prelude,
-                 lk_packed_prelude, source->defines ? source->defines : "", source->text) >= 0)
+                 lk_common_prelude, source->defines ? source->defines : "", source->text) >= 0)
         return text;
     lk_error_set("out of host memory for the text of %s", source->name);
     return NULL;

@@ -1,27 +1,18 @@
 /* Repacking on one core. The usual layouts get loops with constant steps, which the compiler
  * vectorises for each instruction set. */
 #include "repack/repack.h"
-
-/* In double each product is exact, and so is their sum when r = g = b. */
-LK_INLINE float grey_of_floats(const float *red, lk_long channel) {
-    return (float)((LK_WEIGHT_RED * (double)red[0] + LK_WEIGHT_GREEN * (double)red[channel] +
-                    LK_WEIGHT_BLUE * (double)red[2 * channel]) /
-                   (1 << LK_WEIGHT_BITS));
-}
+#ifdef LK_ISA_SUFFIX
+#include "repack/bytes.h"
+#endif
 
 LK_INLINE void repack_rows(const repack_layout *layout, int bytes, int colour, lk_long to_column,
                            lk_long column, lk_long channel, uchar *restrict to,
                            const uchar *restrict from) {
     const repack_layout l = *layout;
     for (lk_long y = 0; y < l.rows; y++)
-        for (lk_long x = 0; x < l.columns; x++) {
-            const lk_long to_at = y * l.to_row + x * to_column;
-            const lk_long at = y * l.from_row + x * column;
-            if (colour && bytes == sizeof(float))
-                ((float *)to)[to_at] = grey_of_floats((const float *)from + at, channel);
-            else
-                repack_pixel(bytes, colour, channel, to, to_at, from, at);
-        }
+        for (lk_long x = 0; x < l.columns; x++)
+            repack_pixel(bytes, colour, channel, to, y * l.to_row + x * to_column, from,
+                         y * l.from_row + x * column);
 }
 
 LK_INLINE void repack_colour(const repack_layout *l, int bytes, uchar *to, const uchar *from) {
@@ -63,6 +54,12 @@ LK_INLINE void repack_sized(const repack_layout *l, int bytes, uchar *to, const 
 }
 
 static void repack_block(const repack_layout *layout, uchar *to, const uchar *from) {
+#ifdef LK_ISA_SUFFIX
+    if (has_colour_bytes(layout)) {
+        repack_colour_bytes(layout, to, from);
+        return;
+    }
+#endif
     if (layout->bytes == 1)
         repack_sized(layout, 1, to, from);
     else if (layout->bytes == 2)

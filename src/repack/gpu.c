@@ -56,9 +56,9 @@ static lk_status take(lk_gpu *gpu, const lk_array *like, repacker **taken) {
 }
 
 static lk_status launch(const repacker *r, lk_gpu_grid grid, const repack_layout *layout,
-                        const lk_repack_side *to, const lk_repack_side *from, const lk_run *run) {
+                        const lk_span *to, const lk_span *from, const lk_run *run) {
     lk_gpu_view views[2];
-    LK_TRY(lk_gpu_job_begin(r->job, run, (const lk_array *[]){&to->span, &from->span}, views));
+    LK_TRY(lk_gpu_job_begin(r->job, run, (const lk_array *[]){&to->bytes, &from->bytes}, views));
     views[0].offset += to->first;
     views[1].offset += from->first;
     const lk_gpu_argument arguments[] = {LK_GPU_ARGUMENT(*layout), LK_GPU_ARGUMENT(views[0].buffer),
@@ -69,8 +69,8 @@ static lk_status launch(const repacker *r, lk_gpu_grid grid, const repack_layout
     return lk_gpu_job_end(r->job);
 }
 
-lk_status lk_repack_on_gpu(lk_gpu *gpu, const repack_layout *layout, const lk_repack_side *to,
-                           const lk_repack_side *from, const lk_run *run) {
+lk_status lk_repack_on_gpu(lk_gpu *gpu, const repack_layout *layout, const lk_span *to,
+                           const lk_span *from, const lk_run *run) {
     const int64_t tiles =
         lk_divide_up(layout->rows, REPACK_TILE) * lk_divide_up(layout->columns, REPACK_TILE);
     if (tiles > INT_MAX)
@@ -78,7 +78,7 @@ lk_status lk_repack_on_gpu(lk_gpu *gpu, const repack_layout *layout, const lk_re
     const lk_gpu_grid grid = {{(int)tiles, 1},
                               {(int)lk_min(ITEMS, lk_gpu_get_limits(gpu)->group_items), 1}};
     repacker *r = NULL;
-    LK_TRY(take(gpu, &to->span, &r));
+    LK_TRY(take(gpu, &to->bytes, &r));
     const lk_status status = launch(r, grid, layout, to, from, run);
     r->busy = false;
     return status;

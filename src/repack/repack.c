@@ -20,35 +20,12 @@ static lk_status check_shapes(const lk_array *to, const lk_array *from) {
                        from->rank, to->rank);
     if (from->rank == 3 && from->shape[2] > 4)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the image to repack has more than 4 channels");
+    if (from->rank == 3 && from->shape[2] >= 3 && (from->type == LK_S16 || from->type == LK_S32))
+        return LK_FAIL(LK_ERROR_ARGUMENT, "colour cannot be %s", lk_type_name(from->type));
     if (to->type != from->type || to->memory != from->memory || to->shape[0] != from->shape[0] ||
         to->shape[1] != from->shape[1])
         return LK_FAIL(LK_ERROR_ARGUMENT, "repacking keeps an image's type, size and memory");
     return LK_OK;
-}
-
-static lk_status find_span(const lk_array *array, const char *role, lk_repack_side *side) {
-    const int64_t size = (int64_t)lk_type_size(array->type);
-    uint64_t bits = (uintptr_t)array->data + (uint64_t)array->offset;
-    int64_t bytes = size;
-    side->first = 0;
-    for (int axis = 0; axis < array->rank; axis++) {
-        int64_t reach = 0;
-        if (__builtin_mul_overflow(array->shape[axis] - 1, lk_array_stride(array, axis), &reach) ||
-            reach == INT64_MIN || __builtin_add_overflow(bytes, llabs(reach), &bytes))
-            return LK_FAIL(LK_ERROR_ARGUMENT, "%s is too large to address", role);
-        side->first -= lk_min(reach, 0);
-        bits |= reach ? (uint64_t)lk_array_stride(array, axis) : 0;
-    }
-    if (bits & (uint64_t)(size - 1))
-        return LK_FAIL(LK_ERROR_ARGUMENT, "%s is not aligned to its %d-byte elements", role,
-                       (int)size);
-    side->span = (lk_array){array->data,
-                            LK_U8,
-                            1,
-                            {bytes},
-                            .memory = array->memory,
-                            .offset = array->offset - side->first};
-    return lk_array_check(&side->span, role);
 }
 
 static void swap(lk_long *a, lk_long *b) {
@@ -104,10 +81,9 @@ static void repack_piece(void *context, int64_t index, int worker) {
     }
 }
 
-static void repack_on_host(const lk_device *device, const repack_layout *l, void *to,
-                           const void *from) {
+void lk_repack_on_host(lk_isa isa, int threads, const repack_layout *l, void *to, const void *from) {
     static const lk_repack_kernel *const kernels[LK_ISA_COUNT] = LK_ISA_TABLE(lk_repack);
-    const lk_repack_kernel *kernel = kernels[device ? device->isa : lk_isa_best()];
+    const lk_repack_kernel *kernel = kernels[isa];
     host_job job = {*l, kernel ? kernel : &lk_repack_scalar, .to = to, .from = from};
     const bool transposes = l->rows > 1 && llabs(l->from_row) < llabs(l->from_column);
     job.piece_columns = lk_min(l->columns, PIECE_PIXELS / (transposes ? 2 * REPACK_TILE : 1));
@@ -115,28 +91,26 @@ static void repack_on_host(const lk_device *device, const repack_layout *l, void
     job.block_columns = transposes ? REPACK_TILE : job.piece_columns;
     const int64_t pieces =
         lk_divide_up(l->rows, job.piece_rows) * lk_divide_up(l->columns, job.piece_columns);
-    lk_parallel_for(device ? device->threads : 1, pieces, repack_piece, &job);
+    lk_parallel_for(threads, pieces, repack_piece, &job);
 }
 
 lk_status lk_array_repack(const lk_device *device, const lk_array *to, const lk_array *from,
                           void *stream) {
-    lk_repack_side to_side;
-    lk_repack_side from_side;
+    lk_span to_span;
+    lk_span from_span;
     LK_TRY(check_shapes(to, from));
-    LK_TRY(find_span(to, "the repacked image", &to_side));
-    LK_TRY(find_span(from, "the image to repack", &from_side));
-    if (lk_arrays_overlap(&to_side.span, &from_side.span))
+    LK_TRY(lk_array_find_span(to, "the repacked image", &to_span));
+    LK_TRY(lk_array_find_span(from, "the image to repack", &from_span));
+    if (lk_arrays_overlap(&to_span.bytes, &from_span.bytes))
         return LK_FAIL(LK_ERROR_ARGUMENT, "the repacked image overlaps its source");
     const repack_layout layout = layout_of(to, from);
     if (to->memory == LK_MEMORY_HOST) {
-        repack_on_host(device, &layout, lk_array_row(to, 0), lk_array_row(from, 0));
+        lk_repack_on_host(device ? device->isa : lk_isa_best(), device ? device->threads : 1, &layout, lk_array_row(to, 0), lk_array_row(from, 0));
         return LK_OK;
     }
     if (!device)
         return LK_FAIL(LK_ERROR_ARGUMENT, "repacking on a GPU needs the device");
-    if (layout.colour && to->type == LK_F32)
-        return LK_FAIL(LK_ERROR_ARGUMENT, "float32 colour becomes grey only in host memory");
     lk_gpu *gpu = NULL;
     LK_TRY(lk_device_find_gpu(device, to, &gpu));
-    return lk_repack_on_gpu(gpu, &layout, &to_side, &from_side, &(lk_run){.stream = stream});
+    return lk_repack_on_gpu(gpu, &layout, &to_span, &from_span, &(lk_run){.stream = stream});
 }

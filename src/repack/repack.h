@@ -2,6 +2,7 @@
 #ifndef LK_REPACK_REPACK_H
 #define LK_REPACK_REPACK_H
 
+#include "core/array.h"
 #include "cpu/isa.h"
 #include "gpu/gpu.h"
 #include "gpu/prelude/host.h"
@@ -15,15 +16,13 @@ typedef struct lk_repack_kernel {
 LK_ISA_DECLARE(lk_repack_kernel, lk_repack);
 extern const lk_repack_kernel lk_repack_scalar;
 
-/* One of the two arrays: all the bytes that it spans, and how far into them it starts. */
-typedef struct lk_repack_side {
-    lk_array span;
-    int64_t first;
-} lk_repack_side;
+/* `to` and `from` are the first pixel of each side. */
+void lk_repack_on_host(lk_isa isa, int threads, const repack_layout *layout, void *to,
+                       const void *from);
 
 extern const lk_gpu_source lk_repack_source;
 
-lk_status lk_repack_on_gpu(lk_gpu *gpu, const repack_layout *layout, const lk_repack_side *to,
-                           const lk_repack_side *from, const lk_run *run);
+lk_status lk_repack_on_gpu(lk_gpu *gpu, const repack_layout *layout, const lk_span *to,
+                           const lk_span *from, const lk_run *run);
 
 #endif

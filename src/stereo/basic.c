@@ -27,7 +27,7 @@ static void run_row(void *context, int64_t y, int worker) {
         lk_tally_piece(&job->progress, worker);
 }
 
-static lk_status basic_run(void *state, const lk_array *const *arrays, const lk_run *run) {
+static lk_status basic_run(void *state, const void *arrays, const lk_run *run) {
     basic_state *basic = state;
     lk_stereo_bind(&basic->frame, arrays);
     for (int pass = 0; pass < STEREO_PASSES; pass++) {
@@ -38,7 +38,8 @@ static lk_status basic_run(void *state, const lk_array *const *arrays, const lk_
     return LK_OK;
 }
 
-static lk_status basic_create(const lk_stereo_setup *setup, const lk_device *device, void **state) {
+static lk_status basic_create(const void *given, const lk_device *device, void **state) {
+    const lk_stereo_setup *setup = given;
     basic_state *basic = *state = lk_allocate_zeroed(sizeof *basic);
     if (!basic)
         return LK_ERROR_MEMORY;
@@ -69,4 +70,4 @@ static void basic_destroy(void *state) {
     free(basic);
 }
 
-const lk_stereo_body lk_stereo_basic_body = {basic_create, basic_run, basic_destroy};
+const lk_body lk_stereo_basic_body = {basic_create, basic_run, basic_destroy};

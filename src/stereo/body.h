@@ -3,7 +3,7 @@
 #define LK_STEREO_BODY_H
 
 #include "core/base.h"
-#include "device/device.h"
+#include "device/plan.h"
 #include "gpu/prelude/host.h"
 #include "lockstep/stereo.h"
 #include "stereo/definition/passes.h"
@@ -33,15 +33,8 @@ enum {
     LK_STEREO_ARRAYS
 };
 
-/* `create` may leave a part-built `*state` when it fails, which `destroy` takes too. `run` gets
- * checked arrays and a `run` that is not null. */
-typedef struct lk_stereo_body {
-    lk_status (*create)(const lk_stereo_setup *setup, const lk_device *device, void **state);
-    lk_status (*run)(void *state, const lk_array *const *arrays, const lk_run *run);
-    void (*destroy)(void *state);
-} lk_stereo_body;
-
-extern const lk_stereo_body lk_stereo_basic_body, lk_stereo_cpu_body, lk_stereo_gpu_body;
+/* They take an lk_stereo_setup, and a pointer to each of those arrays. */
+extern const lk_body lk_stereo_basic_body, lk_stereo_cpu_body, lk_stereo_gpu_body;
 
 /* The size of each buffer of a stereo_frame; never 0, which a device may refuse. */
 typedef struct lk_stereo_scratch {

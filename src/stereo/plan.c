@@ -7,9 +7,7 @@
 
 struct lk_stereo_plan {
     lk_stereo_setup setup;
-    lk_device device;
-    const lk_stereo_body *body;
-    void *state;
+    lk_plan plan;
 };
 
 /* Fitted to the figures in docs/performance.md. */
@@ -25,32 +23,10 @@ static lk_work estimate_work(const lk_stereo_setup *setup) {
                      .bytes = pixels * (2 * settings->pixel_bytes + (int)sizeof(float))};
 }
 
-static void destroy_body(lk_stereo_plan *plan) {
-    if (plan->state)
-        plan->body->destroy(plan->state);
-    plan->state = NULL;
-}
-
-static lk_status create_body(lk_stereo_plan *plan) {
-    if (plan->device.kind == LK_DEVICE_GPU)
-        plan->body = &lk_stereo_gpu_body;
-    else
-        plan->body =
-            lk_device_is_plain(&plan->device) ? &lk_stereo_basic_body : &lk_stereo_cpu_body;
-    const lk_status status = plan->body->create(&plan->setup, &plan->device, &plan->state);
-    if (status != LK_OK)
-        destroy_body(plan);
-    return status;
-}
-
-static lk_status fill_in(lk_stereo_plan *plan, const lk_device *device, const lk_array *like,
-                         const lk_stereo_options *options) {
-    LK_TRY(lk_stereo_setup_create(like, options, &plan->setup));
-    const lk_work work = estimate_work(&plan->setup);
-    LK_TRY(lk_device_choose(device, like, &work, &plan->device));
-    const lk_status status = create_body(plan);
-    return status != LK_OK && lk_device_retreat(device, like, &plan->device) ? create_body(plan)
-                                                                             : status;
+static const lk_body *choose_body(const lk_device *device) {
+    if (device->kind == LK_DEVICE_GPU)
+        return &lk_stereo_gpu_body;
+    return lk_device_is_plain(device) ? &lk_stereo_basic_body : &lk_stereo_cpu_body;
 }
 
 lk_status lk_stereo_plan_create(const lk_device *device, const lk_array *like,
@@ -60,9 +36,10 @@ lk_status lk_stereo_plan_create(const lk_device *device, const lk_array *like,
     if (!device || !plan)
         return LK_FAIL(LK_ERROR_ARGUMENT, "a stereo plan needs a device and a place to go");
     lk_stereo_plan *made = lk_allocate_zeroed(sizeof *made);
-    if (!made)
-        return LK_ERROR_MEMORY;
-    const lk_status status = fill_in(made, device, like, options);
+    lk_status status = made ? lk_stereo_setup_create(like, options, &made->setup) : LK_ERROR_MEMORY;
+    if (status == LK_OK)
+        status = lk_plan_create(&made->plan, device, like, estimate_work(&made->setup), choose_body,
+                                &made->setup);
     if (status == LK_OK)
         *plan = made;
     else
@@ -72,12 +49,12 @@ lk_status lk_stereo_plan_create(const lk_device *device, const lk_array *like,
 
 void lk_stereo_plan_destroy(lk_stereo_plan *plan) {
     if (plan)
-        destroy_body(plan);
+        lk_plan_destroy(&plan->plan);
     free(plan);
 }
 
 const lk_device *lk_stereo_plan_device(const lk_stereo_plan *plan) {
-    return &plan->device;
+    return &plan->plan.device;
 }
 
 const lk_stereo_options *lk_stereo_plan_options(const lk_stereo_plan *plan) {
@@ -90,9 +67,7 @@ static lk_status check_arrays(const lk_stereo_plan *plan, const lk_array *const 
     for (int i = 0; i < LK_STEREO_ARRAYS; i++) {
         const lk_type type = i == LK_STEREO_DISPARITY ? LK_F32 : like->type;
         LK_TRY(lk_image_check(arrays[i], roles[i], type, like->shape[0], like->shape[1]));
-        if (plan->device.kind != LK_DEVICE_GPU && arrays[i]->memory != LK_MEMORY_HOST)
-            return LK_FAIL(LK_ERROR_ARGUMENT, "%s is on a GPU, but the plan is for the host",
-                           roles[i]);
+        LK_TRY(lk_plan_check_memory(&plan->plan, arrays[i], roles[i]));
     }
     const lk_array *disparity = arrays[LK_STEREO_DISPARITY];
     if (like->shape[0] > 1 &&
@@ -106,18 +81,9 @@ static lk_status check_arrays(const lk_stereo_plan *plan, const lk_array *const 
 
 lk_status lk_stereo_run(lk_stereo_plan *plan, const lk_array *left, const lk_array *right,
                         const lk_array *disparity, const lk_run *run) {
-    static const lk_run defaults = {0};
     if (!plan)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the stereo plan is missing");
     const lk_array *const arrays[LK_STEREO_ARRAYS] = {left, right, disparity};
     LK_TRY(check_arrays(plan, arrays));
-    run = run ? run : &defaults;
-    lk_device_count_run(&plan->device);
-
-    const bool time_here = run->timing && plan->device.kind != LK_DEVICE_GPU;
-    const double start = time_here ? lk_seconds() : 0;
-    LK_TRY(plan->body->run(plan->state, arrays, run));
-    if (time_here)
-        *run->timing = (lk_timing){.compute = lk_seconds() - start};
-    return LK_OK;
+    return lk_plan_run(&plan->plan, (const void *)arrays, run);
 }

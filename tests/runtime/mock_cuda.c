@@ -56,7 +56,7 @@ mock_cuda_state mock_cuda;
 void (*mock_cuda_spy)(void *context, void *stream);
 static struct CUctx_st contexts[DEVICES];
 static CUcontext stack[CAPACITY];
-static struct CUstream_st streams[16];
+static struct CUstream_st streams[64];
 static int stream_count;
 static block blocks[CAPACITY];
 static int ticks;
@@ -322,7 +322,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned groups_x, unsigned groups_
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
-    require(flags == CU_STREAM_NON_BLOCKING && stream_count < 16);
+    require(flags == CU_STREAM_NON_BLOCKING && stream_count < 64);
     *stream = &streams[stream_count++];
     return CUDA_SUCCESS;
 }

@@ -45,6 +45,12 @@ static double value_at(const lk_array *image, int64_t y, int64_t x, int channel)
     return image->type == LK_U8 ? *(const uint8_t *)at : *(const uint16_t *)at;
 }
 
+static float weigh_floats(const lk_array *from, int64_t y, int64_t x) {
+    return 19595 / 65536.0F * (float)value_at(from, y, x, 0) +
+           38470 / 65536.0F * (float)value_at(from, y, x, 1) +
+           7471 / 65536.0F * (float)value_at(from, y, x, 2);
+}
+
 static void model(const lk_array *to, const lk_array *from) {
     const int step = from->rank == 3 && from->shape[2] >= 3;
     for (int64_t y = 0; y < to->shape[0]; y++)
@@ -55,7 +61,7 @@ static void model(const lk_array *to, const lk_array *from) {
                 65536;
             void *at = element(to, y, x, 0);
             if (to->type == LK_F32)
-                *(float *)at = (float)grey;
+                *(float *)at = step ? weigh_floats(from, y, x) : (float)grey;
             else if (to->type == LK_U8)
                 *(uint8_t *)at = (uint8_t)(grey + 0.5);
             else
@@ -81,7 +87,7 @@ static void check_case(const lk_device *device, uint32_t seed) {
     const int64_t columns = seed % 13 == 0 ? 70001 : lk_random_between(&random, 1, most);
     lk_array shape = lk_array_image(NULL, type, rows, seed % 17 == 0 ? 1 : columns);
     const scattered to = scatter(&random, shape);
-    shape.shape[2] = lk_random_between(&random, 0, device->gpu && type == LK_F32 ? 2 : 4);
+    shape.shape[2] = lk_random_between(&random, 0, 4);
     shape.rank += shape.shape[2] > 0;
     const scattered from = scatter(&random, shape);
 

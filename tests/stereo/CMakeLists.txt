@@ -1,7 +1,7 @@
-add_test(NAME stereo_agree COMMAND stereo_agree)
+add_test(NAME stereo_agree COMMAND agree stereo)
 # PoCL has a cache of its own, and asking it for a binary to put in ours doubles a build's time.
 set_tests_properties(stereo_agree PROPERTIES ENVIRONMENT LOCKSTEP_CACHE=/dev/null)
-add_test(NAME stereo_agree_random COMMAND stereo_agree cpu random --random 60 1)
+add_test(NAME stereo_agree_random COMMAND agree stereo cpu random --random 60 1)
 add_test(NAME stereo_example COMMAND stereo_example)
 set_tests_properties(stereo_example PROPERTIES PASS_REGULAR_EXPRESSION "centre: 7\n")
 

@@ -55,3 +55,64 @@ static inline lk_u16 lk_s8_widen(lk_s8 a, int half) {
 static inline lk_u8 lk_u8_clamp(lk_u8 a, lk_u8 low, lk_u8 high) {
     return (lk_u8)_mm512_min_epu8(_mm512_max_epu8((__m512i)a, (__m512i)low), (__m512i)high);
 }
+
+static inline lk_s16 lk_s16_load_u8(const void *from) {
+    return (lk_s16)_mm512_cvtepu8_epi16(_mm256_loadu_si256(from));
+}
+
+static inline lk_s32 lk_s32_load_u8(const void *from) {
+    return (lk_s32)_mm512_cvtepu8_epi32(_mm_loadu_si128(from));
+}
+
+static inline lk_s32 lk_s32_load_u16(const void *from) {
+    return (lk_s32)_mm512_cvtepu16_epi32(_mm256_loadu_si256(from));
+}
+
+static inline lk_u8 lk_u8_load_blocks(const uint8_t *from, int64_t step) {
+    __m512i all = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)(from)));
+    all = _mm512_inserti32x4(all, _mm_loadu_si128((const __m128i *)(from + step)), 1);
+    all = _mm512_inserti32x4(all, _mm_loadu_si128((const __m128i *)(from + 2 * step)), 2);
+    return (lk_u8)_mm512_inserti32x4(all, _mm_loadu_si128((const __m128i *)(from + 3 * step)), 3);
+}
+
+static inline lk_u8 lk_u8_lookup(lk_u8 a, lk_u8 indices) {
+    return (lk_u8)_mm512_shuffle_epi8((__m512i)a, (__m512i)indices);
+}
+
+static inline lk_s32 lk_s16_dot(lk_s16 a, lk_s16 b) {
+    return (lk_s32)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+}
+
+static inline lk_s16 lk_s16_abs(lk_s16 a) {
+    return (lk_s16)_mm512_abs_epi16((__m512i)a);
+}
+
+static inline lk_s32 lk_s16_squares(lk_s16 a, lk_s16 b, int half) {
+    const __m512i pairs = half ? _mm512_unpackhi_epi16((__m512i)a, (__m512i)b) : _mm512_unpacklo_epi16((__m512i)a, (__m512i)b);
+    return (lk_s32)_mm512_madd_epi16(pairs, pairs);
+}
+
+static inline lk_s16 lk_s32_join(lk_s32 a, lk_s32 b) {
+    return (lk_s16)_mm512_packs_epi32((__m512i)a, (__m512i)b);
+}
+
+static inline lk_u8 lk_s16_saturate(lk_s16 a, lk_s16 b) {
+    const __m512i bytes = _mm512_packus_epi16((__m512i)a, (__m512i)b);
+    return (lk_u8)_mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), bytes);
+}
+
+static inline lk_f32 lk_f32_root(lk_f32 a) {
+    return _mm512_sqrt_ps(a);
+}
+
+static inline lk_s32 lk_f32_round(lk_f32 a) {
+    return (lk_s32)_mm512_cvtps_epi32(a);
+}
+
+static inline void lk_u8_stream(void *to, lk_u8 a) {
+    _mm512_stream_si512(to, (__m512i)a);
+}
+
+static inline void lk_stream_fence(void) {
+    _mm_sfence();
+}

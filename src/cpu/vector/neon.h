@@ -55,3 +55,65 @@ static inline lk_u16 lk_s8_widen(lk_s8 a, int half) {
 static inline lk_u8 lk_u8_clamp(lk_u8 a, lk_u8 low, lk_u8 high) {
     return (lk_u8)vminq_u8(vmaxq_u8((uint8x16_t)a, (uint8x16_t)low), (uint8x16_t)high);
 }
+
+static inline lk_s16 lk_s16_load_u8(const void *from) {
+    return (lk_s16)vmovl_u8(vld1_u8(from));
+}
+
+static inline lk_s32 lk_s32_load_u8(const void *from) {
+    uint32_t four;
+    __builtin_memcpy(&four, from, sizeof four);
+    return (lk_s32)vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four))));
+}
+
+static inline lk_s32 lk_s32_load_u16(const void *from) {
+    return (lk_s32)vmovl_u16(vld1_u16(from));
+}
+
+static inline lk_u8 lk_u8_load_blocks(const uint8_t *from, int64_t step) {
+    (void)step;
+    return (lk_u8)vld1q_u8(from);
+}
+
+static inline lk_u8 lk_u8_lookup(lk_u8 a, lk_u8 indices) {
+    return (lk_u8)vqtbl1q_u8((uint8x16_t)a, (uint8x16_t)indices);
+}
+
+static inline lk_s32 lk_s16_dot(lk_s16 a, lk_s16 b) {
+    return (lk_s32)vpaddq_s32(vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b)),
+                              vmull_high_s16((int16x8_t)a, (int16x8_t)b));
+}
+
+static inline lk_s16 lk_s16_abs(lk_s16 a) {
+    return (lk_s16)vabsq_s16((int16x8_t)a);
+}
+
+static inline lk_s32 lk_s16_squares(lk_s16 a, lk_s16 b, int half) {
+    const int16x4_t x = half ? vget_high_s16((int16x8_t)a) : vget_low_s16((int16x8_t)a);
+    const int16x4_t y = half ? vget_high_s16((int16x8_t)b) : vget_low_s16((int16x8_t)b);
+    return (lk_s32)vmlal_s16(vmull_s16(x, x), y, y);
+}
+
+static inline lk_s16 lk_s32_join(lk_s32 a, lk_s32 b) {
+    return (lk_s16)vuzp1q_s16((int16x8_t)a, (int16x8_t)b);
+}
+
+static inline lk_u8 lk_s16_saturate(lk_s16 a, lk_s16 b) {
+    return (lk_u8)vqmovun_high_s16(vqmovun_s16((int16x8_t)a), (int16x8_t)b);
+}
+
+static inline lk_f32 lk_f32_root(lk_f32 a) {
+    return (lk_f32)vsqrtq_f32((float32x4_t)a);
+}
+
+static inline lk_s32 lk_f32_round(lk_f32 a) {
+    return (lk_s32)vcvtnq_s32_f32((float32x4_t)a);
+}
+
+/* Arm's cores notice a run of whole lines, and bypass their caches unasked. */
+static inline void lk_u8_stream(void *to, lk_u8 a) {
+    *(lk_u8 *)to = a;
+}
+
+static inline void lk_stream_fence(void) {
+}

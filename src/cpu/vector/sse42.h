@@ -56,3 +56,61 @@ static inline lk_u16 lk_s8_widen(lk_s8 a, int half) {
 static inline lk_u8 lk_u8_clamp(lk_u8 a, lk_u8 low, lk_u8 high) {
     return (lk_u8)_mm_min_epu8(_mm_max_epu8((__m128i)a, (__m128i)low), (__m128i)high);
 }
+
+static inline lk_s16 lk_s16_load_u8(const void *from) {
+    return (lk_s16)_mm_cvtepu8_epi16(_mm_loadu_si64(from));
+}
+
+static inline lk_s32 lk_s32_load_u8(const void *from) {
+    return (lk_s32)_mm_cvtepu8_epi32(_mm_loadu_si32(from));
+}
+
+static inline lk_s32 lk_s32_load_u16(const void *from) {
+    return (lk_s32)_mm_cvtepu16_epi32(_mm_loadu_si64(from));
+}
+
+static inline lk_u8 lk_u8_load_blocks(const uint8_t *from, int64_t step) {
+    (void)step;
+    return (lk_u8)_mm_loadu_si128((const __m128i *)(from));
+}
+
+static inline lk_u8 lk_u8_lookup(lk_u8 a, lk_u8 indices) {
+    return (lk_u8)_mm_shuffle_epi8((__m128i)a, (__m128i)indices);
+}
+
+static inline lk_s32 lk_s16_dot(lk_s16 a, lk_s16 b) {
+    return (lk_s32)_mm_madd_epi16((__m128i)a, (__m128i)b);
+}
+
+static inline lk_s16 lk_s16_abs(lk_s16 a) {
+    return (lk_s16)_mm_abs_epi16((__m128i)a);
+}
+
+static inline lk_s32 lk_s16_squares(lk_s16 a, lk_s16 b, int half) {
+    const __m128i pairs = half ? _mm_unpackhi_epi16((__m128i)a, (__m128i)b) : _mm_unpacklo_epi16((__m128i)a, (__m128i)b);
+    return (lk_s32)_mm_madd_epi16(pairs, pairs);
+}
+
+static inline lk_s16 lk_s32_join(lk_s32 a, lk_s32 b) {
+    return (lk_s16)_mm_packs_epi32((__m128i)a, (__m128i)b);
+}
+
+static inline lk_u8 lk_s16_saturate(lk_s16 a, lk_s16 b) {
+    return (lk_u8)_mm_packus_epi16((__m128i)a, (__m128i)b);
+}
+
+static inline lk_f32 lk_f32_root(lk_f32 a) {
+    return _mm_sqrt_ps(a);
+}
+
+static inline lk_s32 lk_f32_round(lk_f32 a) {
+    return (lk_s32)_mm_cvtps_epi32(a);
+}
+
+static inline void lk_u8_stream(void *to, lk_u8 a) {
+    _mm_stream_si128(to, (__m128i)a);
+}
+
+static inline void lk_stream_fence(void) {
+    _mm_sfence();
+}

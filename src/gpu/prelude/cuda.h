@@ -13,6 +13,7 @@ typedef unsigned long long lk_ulong;
 #define LK_LOCAL
 #define LK_SHARED __shared__
 #define LK_UNROLL _Pragma("unroll")
+#define LK_ROLLED _Pragma("unroll 1")
 
 #define lk_item_x() ((int)threadIdx.x)
 #define lk_group_x() ((int)blockIdx.x)
@@ -29,6 +30,9 @@ typedef unsigned long long lk_ulong;
 #define lk_atomic_add(address, value) atomicAdd((uint *)(address), value)
 
 #define lk_float_from_bits(bits) __uint_as_float(bits)
+#define lk_float_bits(value) __float_as_uint(value)
+#define lk_float_abs(value) fabsf(value)
+#define lk_root(value) sqrtf(value)
 #define lk_uint4(x, y, z, w) make_uint4(x, y, z, w)
 #define lk_uint2(x, y) make_uint2(x, y)
 #define lk_highest_bit(word) (31 - __clz(word))

@@ -36,6 +36,17 @@ LK_INLINE float lk_float_from_bits(uint bits) {
     return value;
 }
 
+LK_INLINE uint lk_float_bits(float value) {
+    uint bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+#define lk_float_abs(value) __builtin_fabsf(value)
+#define lk_root(value) __builtin_sqrtf(value)
+#define lk_root_estimate(value) __builtin_sqrtf(value)
+#define LK_ROOT_IS_CLOSE true
+
 /* Both GPU languages have these for every integer type. */
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))

@@ -11,6 +11,7 @@ typedef ulong lk_ulong;
 #define LK_LOCAL __local
 #define LK_SHARED __local
 #define LK_UNROLL _Pragma("unroll")
+#define LK_ROLLED _Pragma("unroll 1")
 
 #define lk_item_x() ((int)get_local_id(0))
 #define lk_group_x() ((int)get_group_id(0))
@@ -31,6 +32,9 @@ typedef ulong lk_ulong;
 #define lk_atomic_add(address, value) atomic_add(address, value)
 
 #define lk_float_from_bits(bits) as_float(bits)
+#define lk_float_bits(value) as_uint(value)
+#define lk_float_abs(value) fabs(value)
+#define lk_root(value) sqrt(value)
 #define lk_uint4(x, y, z, w) ((uint4)(x, y, z, w))
 #define lk_uint2(x, y) ((uint2)(x, y))
 #define lk_highest_bit(word) (31 - (int)clz(word))

@@ -16,6 +16,43 @@ LK_INLINE uint lk_bytes_from(uint low, uint high, int first) {
 #endif
 }
 
+/* The same for a `first` that is known only at run time. */
+LK_INLINE uint lk_bytes_shifted(uint low, uint high, int first) {
+#if LK_PTX
+    uint result;
+    asm("prmt.b32.f4e %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(first));
+    return result;
+#else
+    return (uint)(((lk_ulong)high << 32 | low) >> (8 * first));
+#endif
+}
+
+/* The 1 or 2 bytes from byte `first` on. */
+LK_INLINE uint lk_word_part(uint word, int bytes, int first) {
+#if LK_PTX
+    uint result;
+    asm("prmt.b32 %0, %1, 0, %2;"
+        : "=r"(result)
+        : "r"(word), "r"(bytes == 1 ? 0x4440 + first : 0x4410 + 0x11 * first));
+    return result;
+#else
+    return word >> (8 * first) & (bytes == 1 ? 0xFF : 0xFFFF);
+#endif
+}
+
+/* The first `count` bytes of `word`, 1 to 3, followed by the lowest of `more`. */
+LK_INLINE uint lk_word_extend(uint word, uint more, int count) {
+#if LK_PTX
+    uint result;
+    asm("prmt.b32 %0, %1, %2, %3;"
+        : "=r"(result)
+        : "r"(word), "r"(more), "r"(count == 1 ? 0x6540 : count == 2 ? 0x5410 : 0x4210));
+    return result;
+#else
+    return (word & ((1U << (8 * count)) - 1)) | more << (8 * count);
+#endif
+}
+
 LK_INLINE uint lk_distance(int a, int b) {
 #if LK_PTX
     uint result;

@@ -55,7 +55,7 @@ static void match_band(void *context, int64_t index, int worker) {
     lk_tally_piece(&cpu->progress, worker);
 }
 
-static lk_status cpu_run(void *state, const lk_array *const *arrays, const lk_run *run) {
+static lk_status cpu_run(void *state, const void *arrays, const lk_run *run) {
     cpu_state *cpu = state;
     lk_stereo_bind(&cpu->frame, arrays);
     cpu->progress = (lk_tally){.run = run, .pieces = cpu->bands};
@@ -95,7 +95,8 @@ static const lk_stereo_matcher *matcher_for(const lk_stereo_setup *setup, lk_isa
     return half_empty ? matchers[LK_STEREO_NARROW][isa] : matcher;
 }
 
-static lk_status cpu_create(const lk_stereo_setup *setup, const lk_device *device, void **state) {
+static lk_status cpu_create(const void *given, const lk_device *device, void **state) {
+    const lk_stereo_setup *setup = given;
     static const lk_stereo_speckle *const speckle[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_speckle);
     cpu_state *cpu = *state = lk_allocate_zeroed(sizeof *cpu);
     if (!cpu)
@@ -131,4 +132,4 @@ static void cpu_destroy(void *state) {
     free(cpu);
 }
 
-const lk_stereo_body lk_stereo_cpu_body = {cpu_create, cpu_run, cpu_destroy};
+const lk_body lk_stereo_cpu_body = {cpu_create, cpu_run, cpu_destroy};

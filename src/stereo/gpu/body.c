@@ -110,7 +110,8 @@ static lk_status plan_tuned(gpu_state *gpu, const lk_stereo_setup *setup,
     return plan_filters(gpu);
 }
 
-static lk_status gpu_create(const lk_stereo_setup *setup, const lk_device *device, void **state) {
+static lk_status gpu_create(const void *given, const lk_device *device, void **state) {
+    const lk_stereo_setup *setup = given;
     gpu_state *gpu = *state = lk_allocate_zeroed(sizeof *gpu);
     if (!gpu)
         return LK_ERROR_MEMORY;
@@ -129,7 +130,7 @@ static lk_status gpu_create(const lk_stereo_setup *setup, const lk_device *devic
     return plan_basic(gpu, limits);
 }
 
-static lk_status gpu_run(void *state, const lk_array *const *arrays, const lk_run *run) {
+static lk_status gpu_run(void *state, const void *arrays, const lk_run *run) {
     gpu_state *gpu = state;
     lk_gpu_view views[LK_STEREO_ARRAYS];
     LK_TRY(lk_gpu_job_begin(gpu->job, run, arrays, views));
@@ -155,4 +156,4 @@ static void gpu_destroy(void *state) {
     free(gpu);
 }
 
-const lk_stereo_body lk_stereo_gpu_body = {gpu_create, gpu_run, gpu_destroy};
+const lk_body lk_stereo_gpu_body = {gpu_create, gpu_run, gpu_destroy};

@@ -1,4 +1,4 @@
-/* Every target gives the reference's bits on every stereo case. */
+/* Every target gives the reference's bits on every case of a family. */
 #include "bench/check.h"
 
 #include <errno.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: stereo_agree [TARGET...] [CASE...] [--random N SEED] [--verbose]\n"
+    "usage: agree FAMILY [TARGET...] [CASE...] [--random N SEED] [--verbose]\n"
     "  TARGET  whole parts of a target's name: cpu, cpu:avx2, cuda, opencl:0:tuned, basic\n"
     "  CASE    any part of a case's name: window-31, 16-bit, random-7\n"
     "  --random adds N invented cases, named random-SEED and upwards\n";
@@ -25,7 +25,7 @@ typedef struct session {
     int passed, failed;
 } session;
 
-static const lk_family *const family = &lk_stereo_family;
+static const lk_family *family;
 
 static bool parse_number(const char *text, uint32_t *number) {
     char *end = NULL;
@@ -63,7 +63,7 @@ static void keep_targets(lk_targets *targets, const bool *named, bool any_named)
 static bool parse(int argc, char **argv, session *s) {
     bool named[LK_MAX_TARGETS] = {false};
     bool any_named = false;
-    for (int i = 1; i < argc; i++) {
+    for (int i = 2; i < argc; i++) {
         if (strcmp(argv[i], "--random") == 0) {
             if (i + 2 >= argc || !parse_number(argv[i + 1], &s->random_count) ||
                 !parse_number(argv[i + 2], &s->random_seed))
@@ -125,10 +125,11 @@ int main(int argc, char **argv) {
     static session s;
     setvbuf(stdout, NULL, _IOLBF, 0); /* so that a fault loses no line */
     if (lk_targets_list(false, 0, &s.targets) != LK_OK) {
-        fprintf(stderr, "stereo_agree: %s\n", lk_error_message());
+        fprintf(stderr, "agree: %s\n", lk_error_message());
         return 1;
     }
-    if (!parse(argc, argv, &s)) {
+    family = argc > 1 ? lk_family_find(argv[1]) : NULL;
+    if (!family || !parse(argc, argv, &s)) {
         fputs(usage, stderr);
         return 2;
     }

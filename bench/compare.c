@@ -1,0 +1,43 @@
+/* Finds the elements at which two images differ. */
+#include "bench/compare.h"
+
+#include <math.h>
+#include <string.h>
+
+lk_element lk_element_at(const lk_array *image, int64_t x, int64_t y) {
+    const size_t size = lk_type_size(image->type);
+    union {
+        uint32_t bits;
+        float f32;
+        int32_t s32;
+        int16_t s16;
+    } e = {0};
+    memcpy(&e, (const char *)lk_array_row(image, y) + (size_t)x * size, size);
+    switch (image->type) {
+    case LK_F32:
+        return (lk_element){e.f32, e.bits};
+    case LK_S32:
+        return (lk_element){e.s32, e.bits};
+    case LK_S16:
+        return (lk_element){e.s16, e.bits};
+    default:
+        return (lk_element){e.bits, e.bits};
+    }
+}
+
+lk_comparison lk_compare_images(const lk_array *found, const lk_array *expected) {
+    const size_t row_bytes = (size_t)found->shape[1] * lk_type_size(found->type);
+    lk_comparison c = {.elements = found->shape[0] * found->shape[1]};
+    for (int64_t y = 0; y < found->shape[0]; y++) {
+        if (memcmp(lk_array_row(found, y), lk_array_row(expected, y), row_bytes) == 0)
+            continue;
+        for (int64_t x = 0; x < found->shape[1]; x++) {
+            const lk_element ours = lk_element_at(found, x, y);
+            const lk_element theirs = lk_element_at(expected, x, y);
+            const bool same = ours.bits == theirs.bits || (isnan(ours.value) && isnan(theirs.value));
+            if (!same && c.differences++ == 0)
+                c = (lk_comparison){c.elements, 1, x, y, ours, theirs};
+        }
+    }
+    return c;
+}

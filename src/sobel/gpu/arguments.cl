@@ -1,0 +1,23 @@
+/* Every Sobel kernel takes the same arguments, and numbers its work-items in reading order through
+ * the whole batch, so that narrow images and small frames fill their groups. */
+#define SOBEL_PARAMETERS                                                                       \
+    sobel_launch launch, LK_GLOBAL uchar *magnitude, LK_GLOBAL uchar *dx, LK_GLOBAL uchar *dy, \
+        LK_GLOBAL uchar *angle, LK_GLOBAL uchar *mask, LK_GLOBAL const uchar *image
+
+#define SOBEL_RESULTS \
+    { magnitude, dx, dy, angle, mask }
+
+/* The first pixel of a work-item's block of results. */
+typedef struct sobel_corner {
+    lk_long frame;
+    int x, y;
+} sobel_corner;
+
+LK_INLINE sobel_corner sobel_find_corner(const sobel_launch *launch, uint item, int columns,
+                                         int rows) {
+    const uint band = item / launch->across, frame = band / launch->down;
+    const sobel_corner corner = {launch->piece.frame + frame,
+                                 (int)(item - band * launch->across) * columns,
+                                 launch->piece.top + (int)(band - frame * launch->down) * rows};
+    return corner;
+}
