@@ -90,6 +90,7 @@ struct lk_gpu_backend {
     void (*release)(void *buffer);
     lk_status (*pin)(lk_gpu *gpu, int64_t bytes, lk_gpu_pinned *pinned);
     void (*unpin)(lk_gpu *gpu, const lk_gpu_pinned *pinned);
+    bool (*is_pinned)(void *data, int64_t bytes); /* null if the driver cannot tell */
 
     /* `binary` may be null, and is left empty by a driver that gives none. */
     lk_status (*compile)(lk_gpu *gpu, const char *name, const char *text, void **program,

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 static struct { LK_CUDA_FUNCTIONS(LK_LIBRARY_MEMBER) } cuda;
+static struct { LK_CUDA_LATER_FUNCTIONS(LK_LIBRARY_MEMBER) } later;
 
 static int driver_major;
 static int driver_minor;
@@ -28,6 +29,8 @@ static lk_status start(int *count) {
     static const char *const symbols[] = {LK_CUDA_FUNCTIONS(LK_LIBRARY_SYMBOL) NULL};
     if (lk_library_load("libcuda.so.1", symbols, &cuda) != LK_OK)
         return LK_FAIL(LK_ERROR_UNAVAILABLE, "no NVIDIA driver (%s)", lk_error_message());
+    static const char *const later_symbols[] = {LK_CUDA_LATER_FUNCTIONS(LK_LIBRARY_SYMBOL) NULL};
+    (void)lk_library_load("libcuda.so.1", later_symbols, &later);
     const int result = cuda.cuInit(0);
     if (result == CUDA_ERROR_NOT_INITIALIZED)
         return LK_FAIL(LK_ERROR_UNAVAILABLE, "CUDA does not start; if this process was forked from "
@@ -88,22 +91,38 @@ static void name_target(const lk_gpu *gpu, char *text, size_t capacity) {
                    lk_nvrtc_path());
 }
 
-static lk_status locate(void *buffer, lk_gpu_extent *extent) {
+/* `type` is 0 for a pointer that CUDA does not know. */
+typedef struct allocation {
+    unsigned type, managed;
+    int index;
+    int64_t base, bytes;
+} allocation;
+
+static lk_status find_allocation(void *pointer, allocation *a) {
     int names[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
                    CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
                    CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-    unsigned type = 0; /* stays 0 for a pointer that CUDA does not know */
-    unsigned managed = 0;
-    int64_t base = 0;
-    int64_t bytes = 0;
-    void *values[] = {&type, &managed, &extent->index, &base, &bytes};
-    LK_TRY(CALL(cuPointerGetAttributes, LK_COUNT(names), names, values, buffer));
-    if (type != CU_MEMORYTYPE_DEVICE || managed)
-        extent->index = type || managed ? LK_GPU_ON_ANY : LK_GPU_ON_NONE;
-    const bool bounded = type == CU_MEMORYTYPE_DEVICE && bytes > 0;
-    extent->begin = bounded ? base - (intptr_t)buffer : INT64_MIN;
-    extent->end = bounded ? extent->begin + bytes : INT64_MAX;
+    *a = (allocation){0};
+    void *values[] = {&a->type, &a->managed, &a->index, &a->base, &a->bytes};
+    return CALL(cuPointerGetAttributes, LK_COUNT(names), names, values, pointer);
+}
+
+static lk_status locate(void *buffer, lk_gpu_extent *extent) {
+    allocation a;
+    LK_TRY(find_allocation(buffer, &a));
+    extent->index = a.index;
+    if (a.type != CU_MEMORYTYPE_DEVICE || a.managed)
+        extent->index = a.type || a.managed ? LK_GPU_ON_ANY : LK_GPU_ON_NONE;
+    const bool bounded = a.type == CU_MEMORYTYPE_DEVICE && a.bytes > 0;
+    extent->begin = bounded ? a.base - (intptr_t)buffer : INT64_MIN;
+    extent->end = bounded ? extent->begin + a.bytes : INT64_MAX;
     return LK_OK;
+}
+
+static bool is_pinned(void *data, int64_t bytes) {
+    allocation a;
+    return find_allocation(data, &a) == LK_OK && a.type == CU_MEMORYTYPE_HOST && !a.managed &&
+           a.base <= (intptr_t)data && (intptr_t)data + bytes <= a.base + a.bytes;
 }
 
 static lk_status enter(lk_gpu_queue *queue) {
@@ -199,6 +218,13 @@ static lk_status launch(lk_gpu_queue *queue, void *kernel, const lk_gpu_grid *gr
     void *values[LK_GPU_MAX_ARGUMENTS];
     for (int i = 0; i < count; i++)
         values[i] = (void *)arguments[i].value;
+    if (grid->early && queue->gpu->sm >= 90 && later.cuLaunchKernelEx) {
+        lk_cuda_attribute early = {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
+        const lk_cuda_launch config = {{grid->groups[0], grid->groups[1], 1},
+                                       {grid->items[0], grid->items[1], 1},
+                                       .stream = queue->stream, &early, 1};
+        return check(later.cuLaunchKernelEx(&config, kernel, values, NULL), "cuLaunchKernelEx");
+    }
     return CALL(cuLaunchKernel, kernel, grid->groups[0], grid->groups[1], 1, grid->items[0],
                 grid->items[1], 1, 0, queue->stream, values, NULL);
 }
@@ -247,6 +273,7 @@ const lk_gpu_backend lk_cuda_backend = {
     .release = release,
     .pin = pin,
     .unpin = unpin,
+    .is_pinned = is_pinned,
     .compile = compile,
     .load = load,
     .unload = unload,

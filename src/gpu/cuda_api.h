@@ -24,7 +24,8 @@ enum {
     CU_MEMORYTYPE_HOST = 1,
     CU_MEMORYTYPE_DEVICE = 2,
     CU_STREAM_NON_BLOCKING = 1,
-    CU_EVENT_DISABLE_TIMING = 2
+    CU_EVENT_DISABLE_TIMING = 2,
+    CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6
 };
 
 /* CUDA_MEMCPY2D, whose source and destination have the same members. */
@@ -41,6 +42,19 @@ typedef struct lk_cuda_rectangle {
     lk_cuda_side from, to;
     size_t row_bytes, rows;
 } lk_cuda_rectangle;
+
+/* CUlaunchAttribute and CUlaunchConfig. */
+typedef struct lk_cuda_attribute {
+    int id;
+    _Alignas(8) int value[16];
+} lk_cuda_attribute;
+
+typedef struct lk_cuda_launch {
+    unsigned groups[3], items[3], shared_bytes;
+    void *stream;
+    lk_cuda_attribute *attributes;
+    unsigned attribute_count;
+} lk_cuda_launch;
 
 /* Symbols without _ptsz take the null stream to be the legacy default one. cuEventElapsedTime has
  * a _v2 only from CUDA 12.8, and later drivers keep the first. */
@@ -80,6 +94,10 @@ typedef struct lk_cuda_rectangle {
     X(int, cuEventRecord, , (void *event, void *stream))                                  \
     X(int, cuEventSynchronize, , (void *event))                                           \
     X(int, cuEventElapsedTime, , (float *milliseconds, void *start, void *end))
+
+/* Drivers have this from CUDA 11.8. */
+#define LK_CUDA_LATER_FUNCTIONS(X) \
+    X(int, cuLaunchKernelEx, , (const lk_cuda_launch *, void *function, void **arguments, void **))
 // clang-format on
 
 #endif

@@ -91,6 +91,9 @@ typedef struct lk_gpu_argument {
 typedef struct lk_gpu_grid {
     int groups[2];
     int items[2];
+    /* The kernel calls lk_await_turn() before it touches memory, so it may be started while the one
+     * before it on the stream is ending. */
+    bool early;
 } lk_gpu_grid;
 
 /* Queues a kernel. After a failure the run's other launches are skipped, and its end reports it. */

@@ -185,6 +185,20 @@ static lk_status download(lk_gpu_queue *queue, move *m) {
     return LK_OK;
 }
 
+/* Dense memory that the caller has pinned needs no slot. */
+static bool goes_directly(const lk_gpu_queue *queue, const move *m) {
+    const lk_gpu_backend *backend = queue->gpu->backend;
+    return m->host_rows.count == 1 && m->device_rows.count == 1 && backend->is_pinned &&
+           backend->is_pinned(m->host + m->host_rows.offset, m->host_rows.bytes);
+}
+
+static lk_status move_directly(lk_gpu_queue *queue, const move *m) {
+    const lk_gpu_transfer whole = {m->direction, {m->buffer, m->device_rows.offset, 0},
+                                   m->host + m->host_rows.offset, m->host_rows.bytes, 1};
+    LK_TRY(queue->gpu->backend->copy(queue, &whole, NULL));
+    return m->direction == LK_GPU_IN ? LK_OK : queue->gpu->backend->finish(queue);
+}
+
 lk_status lk_staging_move(lk_gpu_queue *queue, lk_staging *staging, int threads,
                           lk_gpu_direction direction, const lk_array *host, lk_gpu_view device) {
     const lk_gpu_rows rows = lk_gpu_rows_of(host);
@@ -196,5 +210,7 @@ lk_status lk_staging_move(lk_gpu_queue *queue, lk_staging *staging, int threads,
               .device_rows = {device.offset, device.stride, rows.bytes, rows.count},
               .buffer = device.buffer};
     cut_into_chunks(&m);
+    if (goes_directly(queue, &m))
+        return move_directly(queue, &m);
     return direction == LK_GPU_IN ? upload(queue, &m) : download(queue, &m);
 }

@@ -24,8 +24,8 @@ void lk_staging_release(lk_gpu *gpu, lk_staging *staging);
 int lk_staging_threads(int threads, int64_t bytes);
 
 /* Copies between a host array of rank 1 or 2 and a view of the same shape. A download has finished
- * when this returns. An upload has read `host` but is only queued, and must finish before the ring
- * is used again. */
+ * when this returns. An upload is only queued, and must finish before the ring is used again or
+ * `host` changes. */
 lk_status lk_staging_move(lk_gpu_queue *queue, lk_staging *staging, int threads,
                           lk_gpu_direction direction, const lk_array *host, lk_gpu_view device);
 

@@ -213,9 +213,10 @@ CUresult cuCtxPopCurrent(CUcontext *context) {
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *names, void **values,
                                 CUdeviceptr pointer) {
     const block *b = find_block((void *)pointer);
+    const unsigned pinned = mock_cuda.hides_pinned ? 0 : CU_MEMORYTYPE_HOST;
     for (unsigned i = 0; i < count; i++) {
         if (names[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE)
-            *(unsigned *)values[i] = b ? CU_MEMORYTYPE_DEVICE : 0;
+            *(unsigned *)values[i] = !b ? 0 : b->device < 0 ? pinned : CU_MEMORYTYPE_DEVICE;
         else if (names[i] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
             *(int *)values[i] = b ? b->device : CU_DEVICE_INVALID;
         else if (names[i] == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR)

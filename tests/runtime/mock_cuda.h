@@ -9,6 +9,7 @@ typedef struct mock_cuda_state {
     int waits;         /* of the host */
     int contexts;      /* pushed and not yet popped */
     long pinned_bytes; /* ever */
+    int hides_pinned;  /* if set, pinned memory is described as any other of the host's */
 } mock_cuda_state;
 
 extern mock_cuda_state mock_cuda;

@@ -40,8 +40,8 @@ lk_status shift_run(const shift_plan *plan, const lk_run *run, const lk_array *t
         LK_GPU_ARGUMENT(views[0].stride), LK_GPU_ARGUMENT(views[1].buffer),
         LK_GPU_ARGUMENT(views[1].offset), LK_GPU_ARGUMENT(views[1].stride),
         LK_GPU_ARGUMENT(columns),         LK_GPU_ARGUMENT(amount)};
-    const lk_gpu_grid grid = {{(int)lk_divide_up(columns, GROUP_ITEMS), (int)rows.count},
-                              {plan->group_items, 1}};
+    const lk_gpu_grid grid = {.groups = {(int)lk_divide_up(columns, GROUP_ITEMS), (int)rows.count},
+                              .items = {plan->group_items, 1}};
     lk_gpu_job_launch(plan->job, plan->kernel, grid, arguments, LK_COUNT(arguments));
     return lk_gpu_job_end(plan->job);
 }

@@ -106,7 +106,32 @@ static void a_download_changes_nothing_before_earlier_work_has_read_it(void **st
     assert_ok(lk_cuda_backend.copy(&queue, &upload, NULL));
 
     const lk_array here = lk_array_image(pinned.data, LK_U8, 1, bytes);
+    mock_cuda.hides_pinned = 1;
     assert_ok(lk_array_copy(&threaded, &here, &there));
+    mock_cuda.hides_pinned = 0;
+    assert_shifted(&here, &expected, 0);
+    lk_cuda_backend.unpin(gpu->gpu, &pinned);
+    assert_ok(lk_gpu_leave(&queue, LK_OK));
+    lk_array_destroy(gpu, &there);
+    free(expected.data);
+}
+
+static void pinned_memory_crosses_in_one_copy(void **state) {
+    (void)state;
+    const lk_array expected = random_image(3000, 2000, 2000, 1);
+    const int64_t bytes = (int64_t)3000 * 2000;
+    lk_array there;
+    lk_gpu_pinned pinned;
+    lk_gpu_queue queue = {.gpu = gpu->gpu};
+    assert_ok(lk_array_create(gpu, &expected, &there));
+    assert_ok(lk_gpu_enter(&queue));
+    assert_ok(lk_cuda_backend.pin(gpu->gpu, bytes, &pinned));
+    const lk_array here = lk_array_image(memcpy(pinned.data, expected.data, bytes), LK_U8, 3000, 2000);
+    const int before = mock_cuda.commands;
+    assert_ok(lk_array_copy(gpu, &there, &here));
+    memset(pinned.data, 0, bytes);
+    assert_ok(lk_array_copy(gpu, &here, &there));
+    assert_int_equal(mock_cuda.commands, before + 2);
     assert_shifted(&here, &expected, 0);
     lk_cuda_backend.unpin(gpu->gpu, &pinned);
     assert_ok(lk_gpu_leave(&queue, LK_OK));
@@ -165,6 +190,7 @@ int main(void) {
         cmocka_unit_test(any_call_may_fail),
         cmocka_unit_test(host_pointer_is_not_taken_for_a_device_pointer),
         cmocka_unit_test(a_download_changes_nothing_before_earlier_work_has_read_it),
+        cmocka_unit_test(pinned_memory_crosses_in_one_copy),
         cmocka_unit_test(only_auto_retreats_from_a_gpu_that_fails),
         cmocka_unit_test(a_compiler_that_lacks_the_gpu_is_not_available),
         cmocka_unit_test(cache_hit_needs_no_compiler), /* last: it spoils LOCKSTEP_NVRTC */

@@ -13,11 +13,19 @@ typedef struct sobel_corner {
     int x, y;
 } sobel_corner;
 
+/* Leaves the remainder in `*number`. The product gives the quotient or one less. */
+LK_INLINE uint sobel_divide(uint *number, sobel_divisor by) {
+    uint quotient = (uint)((lk_ulong)*number * by.inverse >> 32);
+    quotient += *number - quotient * by.count >= by.count;
+    *number -= quotient * by.count;
+    return quotient;
+}
+
 LK_INLINE sobel_corner sobel_find_corner(const sobel_launch *launch, uint item, int columns,
                                          int rows) {
-    const uint band = item / launch->across, frame = band / launch->down;
-    const sobel_corner corner = {launch->piece.frame + frame,
-                                 (int)(item - band * launch->across) * columns,
-                                 launch->piece.top + (int)(band - frame * launch->down) * rows};
+    uint band = sobel_divide(&item, launch->across);
+    const uint frame = sobel_divide(&band, launch->down);
+    const sobel_corner corner = {launch->piece.frame + frame, (int)item * columns,
+                                 launch->piece.top + (int)band * rows};
     return corner;
 }

@@ -98,14 +98,19 @@ static bool is_aligned(const lk_sobel_lane *lane, const sobel_launch *launch,
     return true;
 }
 
+static sobel_divisor count_items(int pixels, int each) {
+    const uint count = (uint)lk_divide_up(pixels, each);
+    return (sobel_divisor){count, UINT32_MAX / count};
+}
+
 static void launch_piece(const lk_sobel_lane *lane, sobel_launch *launch, lk_gpu_view *views) {
     const lk_sobel_shape *shape = &lane->program->shape;
-    launch->across = (uint)lk_divide_up(launch->piece.columns, shape->columns);
-    launch->down = (uint)lk_divide_up(launch->piece.rows, shape->rows);
-    launch->items = launch->across * launch->down * (uint)launch->piece.frames;
+    launch->across = count_items(launch->piece.columns, shape->columns);
+    launch->down = count_items(launch->piece.rows, shape->rows);
+    launch->items = launch->across.count * launch->down.count * (uint)launch->piece.frames;
     const bool aligned = !shape->tuned || is_aligned(lane, launch, views);
     const lk_gpu_grid grid = {{(int)lk_divide_up(launch->items, shape->items - !aligned), 1},
-                              {shape->items, 1}};
+                              {shape->items, 1}, shape->tuned && !getenv("LATE")};
     lk_gpu_argument arguments[1 + LK_SOBEL_ARRAYS] = {LK_GPU_ARGUMENT(*launch)};
     for (int i = 0; i < LK_SOBEL_ARRAYS; i++)
         arguments[1 + i] = LK_GPU_ARGUMENT(views[views[i].buffer ? i : LK_SOBEL_IMAGE].buffer);

@@ -133,6 +133,7 @@ LK_INLINE void sobel_load(const sobel_settings *s, const sobel_launch *launch,
                           LK_GLOBAL const uchar *image, sobel_corner at, bool aligned,
                           sobel_block *block) {
     sobel_source source = sobel_find_source(s, launch, image, at, aligned);
+    lk_await_turn();
     if (aligned) {
         LK_UNROLL
         for (int i = 0; i < SOBEL_SOURCE_ROWS; i++)

@@ -26,9 +26,9 @@ lk_sobel_shape lk_sobel_shape_choose(const sobel_settings *s, int64_t frames, lk
                    "#define SOBEL_BYTES %d\n#define SOBEL_TAPS %d\n#define SOBEL_RADIUS %d\n"
                    "#define SOBEL_WANTED %d\n#define SOBEL_COLOUR %d\n#define SOBEL_L1 %d\n"
                    "#define SOBEL_SATURATE %d\n#define SOBEL_ZEROED %d\n#define SOBEL_COLUMNS %d\n"
-                   "#define SOBEL_ROWS %d\n#define SOBEL_LINES %d\n#define SOBEL_GROUPS %d\n#define SOBEL_ANY_GROUPS %d\n#define VARIANT %d\n",
+                   "#define SOBEL_ROWS %d\n#define SOBEL_LINES %d\n#define SOBEL_GROUPS %d\n#define SOBEL_ANY_GROUPS %d\n#define SOBEL_PAIRED %d\n",
                    s->bytes, s->taps, sobel_radius(s->taps), s->outputs, s->colour, s->l1,
-                   s->saturate, s->border == SOBEL_ZERO, columns, rows, rows * lines, knob("GROUPS_", 1), knob("ANY", 1), knob("VARIANT", 0));
+                   s->saturate, s->border == SOBEL_ZERO, columns, rows, rows * lines, knob("GROUPS_", 1), knob("ANY", 1), knob("P", 1) && sobel_is_narrow(s) && columns == 8);
     return shape;
 }
 

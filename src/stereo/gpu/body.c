@@ -33,7 +33,7 @@ static lk_status add_step(gpu_state *gpu, lk_gpu_program *program, const char *n
 }
 
 static lk_gpu_grid line_of(int64_t groups, int items) {
-    return (lk_gpu_grid){{(int)groups, 1}, {items, 1}};
+    return (lk_gpu_grid){.groups = {(int)groups, 1}, .items = {items, 1}};
 }
 
 static lk_status allocate(gpu_state *gpu, lk_stereo_scratch bytes, int64_t carried_bytes) {
@@ -102,9 +102,9 @@ static lk_status plan_tuned(gpu_state *gpu, const lk_stereo_setup *setup,
     const stereo_extent plane = stereo_pass_extent(settings, STEREO_PREPARE);
     const int64_t preparers =
         plane.columns / STEREO_PREPARE_COLUMNS * lk_divide_up(plane.rows, STEREO_PREPARE_ROWS);
-    const lk_gpu_grid both_planes = {{(int)lk_divide_up(preparers, STEREO_ITEMS), 2},
-                                     {STEREO_ITEMS, 1}};
-    const lk_gpu_grid tiles = {{shape->tiles, shape->bands}, {shape->items, 1}};
+    const lk_gpu_grid both_planes = {.groups = {(int)lk_divide_up(preparers, STEREO_ITEMS), 2},
+                                     .items = {STEREO_ITEMS, 1}};
+    const lk_gpu_grid tiles = {.groups = {shape->tiles, shape->bands}, .items = {shape->items, 1}};
     LK_TRY(add_step(gpu, program, "stereo_prepare", both_planes, 0, 1));
     LK_TRY(add_step(gpu, program, "stereo_match", tiles, 0, shape->chunks));
     return plan_filters(gpu);
