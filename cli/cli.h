@@ -20,6 +20,7 @@ enum {
 /* Each returns an exit status. argv[0] is the command's name. */
 int lk_command_devices(int argc, char **argv);
 int lk_command_stereo(int argc, char **argv);
+int lk_command_sobel(int argc, char **argv);
 int lk_command_bench(int argc, char **argv);
 
 /* ---- Options (options.c, help.c) ---- */
@@ -35,10 +36,12 @@ typedef struct lk_option {
     bool *flag;
     const char **text;
     int *choice;      /* the position, from 0, of the word among those of `value` */
+    unsigned *set;    /* a bit for each of such words, between commas; it may be given again */
     int *toggle;      /* "on" or "off", as LK_ON or LK_OFF */
     int *integer;     /* from `low` to `high` */
     int *step;        /* the same, or "off"; that and 0 are stored as LK_OFF */
     double *positive; /* a finite number above 0 */
+    double *number;   /* the same, or 0 */
     int low, high;
 
     const int *shown; /* the default for --help to show, if any; LK_OFF shows as "off" */
@@ -93,6 +96,14 @@ void lk_cli_say(const lk_common *common, const char *output, const char *format,
 json_t *lk_json_text(const char *text);
 json_t *lk_json_number(double number);
 json_t *lk_json_device(const lk_device_info *info);
+
+/* An object of milliseconds, from a table that ends with a zeroed row. */
+typedef struct lk_time {
+    const char *name;
+    double seconds;
+} lk_time;
+
+json_t *lk_json_times(const lk_time *times);
 
 /* Prints `object` on standard output and releases it. Null, as json_pack() returns when memory
  * runs out, is a failure. Returns an exit status. */

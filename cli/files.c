@@ -1,14 +1,13 @@
-/* Checking the names of a command's files, and reading images side by side. */
+/* Checking the names of a command's files, and reading and holding images. */
 #include "files.h"
 
-#include "core/status.h"
-#include "cpu/pool.h"
+#include "core/array.h"
+#include "core/base.h"
 #include "lockstep/io.h"
 
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -73,30 +72,25 @@ lk_status lk_files_check(const lk_common *common, const char *output, const char
 typedef struct reading {
     const char *const *paths;
     lk_array *images;
-    pthread_mutex_t lock; /* guards the failure, whose message would stay behind on its thread */
-    int64_t failed;
-    lk_status status;
-    char message[2 * PATH_MAX];
 } reading;
 
-static void read_image(void *context, int64_t index, int worker) {
+static lk_status read_image(void *context, int64_t index, int worker) {
     (void)worker;
-    reading *r = context;
-    const lk_status status =
-        r->paths[index] ? lk_image_read(r->paths[index], &r->images[index]) : LK_OK;
-    pthread_mutex_lock(&r->lock);
-    if (status != LK_OK && index < r->failed) {
-        r->failed = index;
-        r->status = status;
-        snprintf(r->message, sizeof r->message, "%s", lk_error_message());
-    }
-    pthread_mutex_unlock(&r->lock);
+    const reading *r = context;
+    return r->paths[index] ? lk_image_read(r->paths[index], &r->images[index]) : LK_OK;
 }
 
-lk_status lk_files_read_images(const lk_common *common, const char *const *paths, lk_array *images,
+lk_status lk_files_read_images(const lk_device *device, const char *const *paths, lk_array *images,
                                int count) {
-    reading r = {paths, images, PTHREAD_MUTEX_INITIALIZER, .failed = count};
-    const int threads = common->device.threads ? common->device.threads : lk_pool_default_threads();
-    lk_parallel_for(threads, count, read_image, &r);
-    return r.status == LK_OK ? LK_OK : LK_FAIL(r.status, "%s", r.message);
+    return lk_device_share_work(device, count, read_image, &(reading){paths, images});
+}
+
+lk_status lk_cli_allocate(lk_array like, lk_array *array) {
+    *array = like;
+    array->data = lk_allocate(lk_array_bytes(&like));
+    return array->data ? LK_OK : LK_ERROR_MEMORY;
+}
+
+bool lk_images_are_alike(const lk_array *a, const lk_array *b) {
+    return a->type == b->type && a->shape[0] == b->shape[0] && a->shape[1] == b->shape[1];
 }

@@ -1,4 +1,4 @@
-/* A command's files: checking their names before any work, and reading images side by side. */
+/* A command's files: checking their names before any work, and reading and holding images. */
 #ifndef LK_CLI_FILES_H
 #define LK_CLI_FILES_H
 
@@ -15,7 +15,13 @@ lk_status lk_files_check(const lk_common *common, const char *output, const char
 
 /* Reads paths[i] into images[i], which start zeroed, skipping null paths. A failure is that of the
  * first path that failed. Either way, the caller frees each image's data. */
-lk_status lk_files_read_images(const lk_common *common, const char *const *paths, lk_array *images,
+lk_status lk_files_read_images(const lk_device *device, const char *const *paths, lk_array *images,
                                int count);
+
+/* A dense host array like `like`, whose data the caller frees. */
+lk_status lk_cli_allocate(lk_array like, lk_array *array);
+
+/* In type and size, so that one plan serves both. */
+bool lk_images_are_alike(const lk_array *a, const lk_array *b);
 
 #endif

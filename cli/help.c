@@ -22,7 +22,11 @@ static void print_options(const char *title, const lk_option *option) {
     for (; option->name; option++) {
         int column = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
         column += printf("--%s %s", option->name, option->value ? option->value : "");
-        printf("%*s%s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", option->help);
+        if (column >= HELP_COLUMN) {
+            putchar('\n');
+            column = 0;
+        }
+        printf("%*s%s", HELP_COLUMN - column, "", option->help);
         if (option->shown)
             print_default(option);
         putchar('\n');

@@ -13,6 +13,7 @@ static const struct {
 } commands[] = {
     {"devices", lk_command_devices, "list the devices, and say why a backend is missing"},
     {"stereo", lk_command_stereo, "find the disparity of each pixel of a rectified pair"},
+    {"sobel", lk_command_sobel, "find the edges in an image, a folder or a video"},
     {"bench", lk_command_bench, "time every device, variant and instruction set"},
 };
 

@@ -47,11 +47,25 @@ static int parse_integer(const lk_option *option, const char *text) {
     return (int)value;
 }
 
-static double parse_positive(const lk_option *option, const char *text) {
+static unsigned parse_set(const lk_option *option, const char *text) {
+    unsigned set = 0;
+    for (const char *word = text;; word++) {
+        const size_t length = strcspn(word, ",");
+        const int position = lk_find_word(option->value, word, length);
+        if (position < 0)
+            lk_cli_misuse("--%s takes %s, or several with commas, not '%s'", option->name, option->value, text);
+        set |= 1U << position;
+        word += length;
+        if (!*word)
+            return set;
+    }
+}
+
+static double parse_number(const lk_option *option, const char *text) {
     char *end = NULL;
     const double value = strtod(text, &end);
-    if (*end || !isfinite(value) || value <= 0)
-        lk_cli_misuse("--%s takes a number above 0, not '%s'", option->name, text);
+    if (*end || !isfinite(value) || value < 0 || (value == 0 && option->positive))
+        lk_cli_misuse("--%s takes a number %s, not '%s'", option->name, option->positive ? "above 0" : "from 0 up", text);
     return value;
 }
 
@@ -64,6 +78,8 @@ static void store(const lk_option *option, const char *text) {
         *option->text = text;
     } else if (option->choice) {
         *option->choice = parse_choice(option, option->value, text);
+    } else if (option->set) {
+        *option->set |= parse_set(option, text);
     } else if (option->toggle) {
         *option->toggle = parse_choice(option, "on|off", text) == 0 ? LK_ON : LK_OFF;
     } else if (option->integer) {
@@ -72,7 +88,7 @@ static void store(const lk_option *option, const char *text) {
         const int value = parse_integer(option, text);
         *option->step = value == 0 ? LK_OFF : value;
     } else {
-        *option->positive = parse_positive(option, text);
+        *(option->positive ? option->positive : option->number) = parse_number(option, text);
     }
 }
 

@@ -84,6 +84,13 @@ json_t *lk_json_device(const lk_device_info *info) {
                      "memory_bytes", (json_int_t)info->memory_bytes);
 }
 
+json_t *lk_json_times(const lk_time *times) {
+    json_t *object = json_object();
+    for (; times->name; times++)
+        json_object_set_new(object, times->name, json_real(round(1e6 * times->seconds) / 1e3));
+    return object;
+}
+
 int lk_json_print(json_t *object) {
     char *text = json_dumps(object, JSON_REAL_PRECISION(JSON_DIGITS));
     json_decref(object);

@@ -20,6 +20,8 @@ typedef struct lk_stereo_job {
     lk_stereo_options options;
     const char *inputs[LK_STEREO_INPUTS]; /* null where not given */
     const char *output;
+    bool folders;      /* the pair and the output are */
+    lk_word extension; /* of the files in that */
     lk_format format;
     bool kitti;
     double truth_scale; /* 0 if not given */
@@ -30,7 +32,7 @@ typedef struct lk_stereo_job {
 
     lk_stereo_scores scores;
     lk_stereo_hints hints;
-    lk_comparison comparison;
+    lk_check check;
     lk_timing timing;
     struct {
         double open, read, plan, run, write, total;
@@ -41,8 +43,17 @@ typedef struct lk_stereo_job {
 void lk_stereo_job_parse(lk_stereo_job *job, int argc, char **argv);
 
 /* Reads the inputs, checks that they belong together, and takes the calibration's range. */
-lk_status lk_stereo_job_read(lk_stereo_job *job);
-lk_status lk_stereo_job_write(const lk_stereo_job *job);
+lk_status lk_stereo_job_read(lk_stereo_job *job, const lk_device *device);
+
+/* Makes the plan and room for the disparities, in place of any earlier ones. */
+lk_status lk_stereo_job_plan(lk_stereo_job *job, const lk_device *device);
+lk_status lk_stereo_job_match(lk_stereo_job *job);
+lk_status lk_stereo_job_check(lk_stereo_job *job);
+lk_status lk_stereo_job_write(const lk_stereo_job *job, const lk_device *device);
+void lk_stereo_job_release(lk_stereo_job *job);
+
+/* Does all of a job on two folders. Returns an exit status. */
+int lk_stereo_match_folders(const lk_stereo_job *job);
 
 /* Prints the result, the hints and the outcome of --check. Returns an exit status. */
 int lk_stereo_job_report(const lk_stereo_job *job);

@@ -57,14 +57,6 @@ static lk_status apply_calibration(lk_stereo_job *job) {
     return LK_OK;
 }
 
-static double value_at(const lk_array *image, int64_t index) {
-    if (image->type == LK_U8)
-        return ((const uint8_t *)image->data)[index];
-    if (image->type == LK_U16)
-        return ((const uint16_t *)image->data)[index];
-    return ((const float *)image->data)[index];
-}
-
 static lk_status scale_truth(lk_stereo_job *job) {
     lk_array *truth = &job->images[LK_TRUTH];
     LK_TRY(check_size(job, LK_TRUTH, truth->shape[0], truth->shape[1]));
@@ -78,15 +70,16 @@ static lk_status scale_truth(lk_stereo_job *job) {
     float *pixels = lk_allocate(count * (int64_t)sizeof *pixels);
     if (!pixels)
         return LK_ERROR_MEMORY;
-    for (int64_t i = 0; i < count; i++)
-        pixels[i] = (float)(value_at(truth, i) / job->truth_scale);
+    for (int64_t y = 0, i = 0; y < truth->shape[0]; y++)
+        for (int64_t x = 0; x < truth->shape[1]; x++)
+            pixels[i++] = (float)(lk_element_at(truth, x, y).value / job->truth_scale);
     free(truth->data);
     *truth = lk_array_image(pixels, LK_F32, truth->shape[0], truth->shape[1]);
     return LK_OK;
 }
 
-lk_status lk_stereo_job_read(lk_stereo_job *job) {
-    LK_TRY(lk_files_read_images(&job->common, job->inputs, job->images, LK_COUNT(job->images)));
+lk_status lk_stereo_job_read(lk_stereo_job *job, const lk_device *device) {
+    LK_TRY(lk_files_read_images(device, job->inputs, job->images, LK_COUNT(job->images)));
     LK_TRY(check_pair(job));
     if (job->inputs[LK_CALIBRATION])
         LK_TRY(apply_calibration(job));
@@ -95,11 +88,13 @@ lk_status lk_stereo_job_read(lk_stereo_job *job) {
 
 /* Spreads the colours over the disparities that were found, apart from a few strays, since they
  * often take up a small part of the range that was searched. */
-static lk_status write_picture(const lk_stereo_job *job) {
+static lk_status write_picture(const lk_stereo_job *job, const lk_device *device) {
     const lk_stereo_options *options = lk_stereo_plan_options(job->plan);
     const lk_array *map = &job->disparity;
     const int bin_width = lk_divide_up(options->disparities, BINS);
     const float first = (float)options->min_disparity - 0.5F; /* as low as subpixel goes */
+    if (job->folders) /* a colour must mean the same in every frame */
+        return lk_image_write_colours(device, job->output, map, first, (double)first + options->disparities);
     const float bins_a_pixel = 1.0F / (float)bin_width;
     int64_t counts[BINS] = {0}, total = 0;
     for (int64_t y = 0; y < map->shape[0]; y += lk_divide_up(map->shape[0], SAMPLED_ROWS)) {
@@ -115,14 +110,14 @@ static lk_status write_picture(const lk_stereo_job *job) {
         seen += counts[++low];
     for (int64_t seen = counts[high]; high > low && seen <= total / OUTLIER_SHARE;)
         seen += counts[--high];
-    return lk_image_write_colours(job->output, map, first + low * bin_width,
+    return lk_image_write_colours(device, job->output, map, first + low * bin_width,
                                   first + (high + 1) * bin_width);
 }
 
-lk_status lk_stereo_job_write(const lk_stereo_job *job) {
+lk_status lk_stereo_job_write(const lk_stereo_job *job, const lk_device *device) {
     if (job->kitti)
-        return lk_disparity_write_kitti(job->output, &job->disparity);
+        return lk_disparity_write_kitti(device, job->output, &job->disparity);
     if (job->format == LK_FORMAT_PNG)
-        return write_picture(job);
-    return lk_image_write(job->output, &job->disparity);
+        return write_picture(job, device);
+    return lk_image_write(device, job->output, &job->disparity);
 }

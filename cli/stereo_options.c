@@ -1,9 +1,11 @@
 /* The command line of `lockstep stereo`. */
 #include "stereo.h"
 
-#include "core/status.h"
+#include "names.h"
 
 #include <string.h>
+
+#define FORMAT_WORDS "png|tif|npy|pfm"
 
 /* For --help. */
 static const lk_stereo_options usual = {.prefilter = LK_STEREO_DEFAULT_PREFILTER,
@@ -27,6 +29,23 @@ static lk_status try_options(const lk_stereo_options *options) {
     return status;
 }
 
+static void check_folders(lk_stereo_job *job) {
+    const char *const *inputs = job->inputs;
+    job->folders = lk_path_is_folder(inputs[LK_LEFT]) && lk_path_is_folder(inputs[LK_RIGHT]);
+    if (!job->folders) {
+        if (*job->extension.text)
+            lk_cli_misuse("--format is for two folders; one pair's is that of its -o");
+        return;
+    }
+    lk_folder_check_name(job->output);
+    if (inputs[LK_TRUTH])
+        lk_cli_misuse("--truth is for one pair, not for folders");
+    if (inputs[LK_CALIBRATION] && strcmp(inputs[LK_CALIBRATION], "-") == 0)
+        lk_cli_misuse("with folders, --calib must be a file");
+    if (!*job->extension.text)
+        job->extension = (lk_word){"png"};
+}
+
 static void check_usage(lk_stereo_job *job, const char *method) {
     if (strcmp(method, "sgm") == 0)
         lk_cli_misuse("--method sgm is not in this version; use --method sad");
@@ -36,10 +55,13 @@ static void check_usage(lk_stereo_job *job, const char *method) {
         lk_cli_misuse("%s", lk_error_message());
     if (!job->output)
         lk_cli_misuse("name the output with -o, such as '-o disparity.png'");
-    if (lk_format_from_path(job->output, &job->format) != LK_OK)
-        lk_cli_misuse("%s", lk_error_message());
+    char name[PATH_MAX]; /* of a file like those that will be written */
+    check_folders(job);
+    if (lk_path_join(name, NULL, job->output, NULL, job->folders ? job->extension.text : NULL) != LK_OK ||
+        lk_format_from_path(name, &job->format) != LK_OK || job->format > LK_FORMAT_TIFF)
+        lk_cli_misuse("%s: the name must end in .png, .tif, .npy or .pfm", job->output);
     if (job->kitti && job->format != LK_FORMAT_PNG)
-        lk_cli_misuse("--kitti writes a PNG, so '%s' must end in .png", job->output);
+        lk_cli_misuse("--kitti writes a PNG, so '%s' must end in .png", name);
     if (job->truth_scale > 0 && !job->inputs[LK_TRUTH])
         lk_cli_misuse("--truth-scale needs --truth");
 }
@@ -47,9 +69,11 @@ static void check_usage(lk_stereo_job *job, const char *method) {
 void lk_stereo_job_parse(lk_stereo_job *job, int argc, char **argv) {
     lk_stereo_options *o = &job->options;
     const char *method = "sad";
+    int format = -1;
     const lk_option options[] = {
-        {"output", "OUT", ".png is a colour picture; .npy, .pfm and - (npy) hold exact values", 'o',
+        {"output", "OUT", ".png is a colour picture; .tif, .npy, .pfm and - (npy) are exact", 'o',
          .text = &job->output},
+        {"format", FORMAT_WORDS, "of the files for two folders (default png)", .choice = &format},
         {"kitti", NULL, "make the PNG 16-bit: 256 a pixel of disparity, 0 where invalid",
          .flag = &job->kitti},
         {"method", "sad", "the sum of absolute differences over a window", .text = &method},
@@ -90,7 +114,8 @@ void lk_stereo_job_parse(lk_stereo_job *job, int argc, char **argv) {
     const lk_usage usage = {
         .synopsis = "LEFT RIGHT -o OUT",
         .about = "Finds the disparity d of each pixel of a rectified pair: left (x, y) matches\n"
-                 "right (x - d, y). Reads PNG, JPEG, TIFF, PNM and npy, of 8 or 16 bits.",
+                 "right (x - d, y). Reads PNG, JPEG, TIFF, PNM and npy, of 8 or 16 bits.\n"
+ "Two folders of frames give a folder of results.",
         .example = "lockstep stereo left.png right.png -o disparity.png --disparities 64 --fill",
         .min_operands = 2,
         .max_operands = 2,
@@ -98,5 +123,7 @@ void lk_stereo_job_parse(lk_stereo_job *job, int argc, char **argv) {
     job->common = lk_cli_parse(&usage, argc, argv);
     job->inputs[LK_LEFT] = job->common.operands[0];
     job->inputs[LK_RIGHT] = job->common.operands[1];
+    if (format >= 0)
+        job->extension = lk_word_at(FORMAT_WORDS, format);
     check_usage(job, method);
 }

@@ -86,18 +86,12 @@ static json_t *json_options(const lk_stereo_options *o) {
 }
 
 static json_t *json_times(const lk_stereo_job *job) {
-    const struct {
-        const char *name;
-        double seconds;
-    } times[] = {{"open_ms", job->seconds.open},        {"read_ms", job->seconds.read},
+    const lk_time times[] = {{"open_ms", job->seconds.open},        {"read_ms", job->seconds.read},
                  {"plan_ms", job->seconds.plan},        {"run_ms", job->seconds.run},
                  {"upload_ms", job->timing.upload},     {"compute_ms", job->timing.compute},
                  {"download_ms", job->timing.download}, {"write_ms", job->seconds.write},
-                 {"total_ms", job->seconds.total}};
-    json_t *object = json_object();
-    for (int i = 0; i < LK_COUNT(times); i++)
-        json_object_set_new(object, times[i].name, json_real(round(1e6 * times[i].seconds) / 1e3));
-    return object;
+                 {"total_ms", job->seconds.total}, {0}};
+    return lk_json_times(times);
 }
 
 static json_t *json_report(const lk_stereo_job *job, const lk_device_info *device,
@@ -124,7 +118,7 @@ static json_t *json_report(const lk_stereo_job *job, const lk_device_info *devic
             list, json_pack("{s:s, s:s}", "kind", hints[i].kind, "text", hints[i].text));
     json_object_set_new(report, "hints", list);
     if (job->common.check)
-        json_object_set_new(report, "check", lk_comparison_json(&job->comparison));
+        json_object_set_new(report, "check", lk_check_json(&job->check));
     return report;
 }
 
@@ -160,6 +154,6 @@ int lk_stereo_job_report(const lk_stereo_job *job) {
         lk_cli_note(common, "hint: %s", hints[i].text);
     if (common->json && lk_json_print(json_report(job, &device, hints, hint_count)) != LK_EXIT_DONE)
         return LK_EXIT_FAILURE;
-    return common->check ? lk_comparison_report(common, job->output, device.name, &job->comparison)
+    return common->check ? lk_check_report(common, job->output, device.name, &job->check)
                          : LK_EXIT_DONE;
 }

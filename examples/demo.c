@@ -72,10 +72,10 @@ static bool write_pictures(const demo *d, const char *folder) {
         lk_error_set("%s: %s", folder, strerror(errno));
         return false;
     }
-    if (lk_image_write(join(path, folder, "left.png"), &d->left) != LK_OK ||
-        lk_image_write(join(path, folder, "right.png"), &d->right) != LK_OK ||
-        lk_image_write(join(path, folder, "truth.pfm"), &d->truth) != LK_OK ||
-        lk_image_write_colours(join(path, folder, "disparity.png"), &d->disparity, 0,
+    if (lk_image_write(NULL, join(path, folder, "left.png"), &d->left) != LK_OK ||
+        lk_image_write(NULL, join(path, folder, "right.png"), &d->right) != LK_OK ||
+        lk_image_write(NULL, join(path, folder, "truth.pfm"), &d->truth) != LK_OK ||
+        lk_image_write_colours(NULL, join(path, folder, "disparity.png"), &d->disparity, 0,
                                DISPARITIES - 1) != LK_OK)
         return false;
     printf("picture %s, beside left.png, right.png and truth.pfm\n", path);

@@ -1,10 +1,11 @@
 # The file formats, static and shared, from the same objects.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng libdeflate libjpeg libexif
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng libisal libjpeg libexif
                   libtiff-4>=4.5)
 
-add_library(io OBJECT calibration.c colours.c image.c input.c jpeg.c npy.c output.c pfm.c png.c
-                      pnm.c read.c samples.c tiff.c tiff_file.c words.c write.c)
+add_library(io OBJECT calibration.c colours.c image.c input.c jpeg.c jpeg_write.c npy.c output.c
+                      pfm.c png.c png_rows.c png_write.c pnm.c read.c samples.c shade.c tiff.c
+                      tiff_file.c tiff_write.c words.c write.c writer.c y4m.c)
 target_link_libraries(io PRIVATE PkgConfig::CODECS)
 # Lets loops that compare floats vectorise. It changes no result.
 target_compile_options(io PRIVATE -fno-trapping-math)

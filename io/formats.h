@@ -6,6 +6,7 @@
 #define LK_IO_FORMATS_H
 
 #include "input.h"
+#include "lockstep/io.h"
 
 lk_status lk_png_read(lk_input *input, lk_array *image);
 lk_status lk_jpeg_read(lk_input *input, lk_array *image);
@@ -17,6 +18,31 @@ lk_status lk_npy_read(lk_input *input, lk_array *image);
 /* These take an lk_array. */
 lk_status lk_npy_encode(FILE *stream, const void *contents);
 lk_status lk_pfm_encode(FILE *stream, const void *contents);
+lk_status lk_pgm_encode(FILE *stream, const void *contents);
+lk_status lk_tiff_encode(FILE *stream, const void *contents);
+lk_status lk_jpeg_encode(FILE *stream, const void *contents);
+
+/* The two parts of lk_npy_encode(). A header's size depends on nothing. */
+lk_status lk_npy_put_header(FILE *stream, const lk_array *array);
+lk_status lk_npy_put_values(FILE *stream, const lk_array *array);
+
+/* A Y4M video being read. */
+typedef struct lk_y4m {
+    lk_video video;
+    int64_t other_bytes; /* of a frame, after its luma */
+    int64_t frames_read;
+} lk_y4m;
+
+#define LK_Y4M_SIGNATURE "YUV4MPEG"
+
+/* Reads the header from where lk_input_open() stopped, so that a pipe is never held. */
+lk_status lk_y4m_read_header(lk_input *input, lk_y4m *y4m);
+
+/* Reads the next frame's luma into a dense image of its size, or sets `*ended`. */
+lk_status lk_y4m_read_frame(lk_input *input, lk_y4m *y4m, const lk_array *frame, bool *ended);
+
+lk_status lk_y4m_put_header(FILE *stream, const lk_video *video, const lk_array *like);
+lk_status lk_y4m_put_frame(FILE *stream, const lk_array *frame);
 
 enum {
     LK_PALETTE_SIZE = 256
@@ -24,6 +50,7 @@ enum {
 
 /* An image as a PNG will store it. */
 typedef struct lk_picture {
+    const lk_device *device; /* whose threads compress it; may be null */
     const lk_array *image;
     lk_type type;           /* of the stored samples: LK_U8 or LK_U16 */
     const uint8_t *palette; /* LK_PALETTE_SIZE triples of red, green and blue; null for grey */

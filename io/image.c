@@ -18,8 +18,24 @@ lk_status lk_image_check_size(int64_t rows, int64_t columns) {
         return LK_FAIL(LK_ERROR_FILE, "the image is empty: %" PRId64 "x%" PRId64, columns, rows);
     if (rows > LK_MOST_SIDE || columns > LK_MOST_SIDE || rows * columns > LK_MOST_PIXELS)
         return LK_FAIL(LK_ERROR_FILE,
-                       "%" PRId64 "x%" PRId64 " is past the limit of %d pixels and %d a side",
+                       "%" PRId64 "x%" PRId64 " is past the limit of %" PRId64 " pixels and %d a side",
                        columns, rows, LK_MOST_PIXELS, LK_MOST_SIDE);
+    return LK_OK;
+}
+
+lk_status lk_host_array_check(const lk_array *array) {
+    if (!array || !array->data || array->memory != LK_MEMORY_HOST)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "the array has no data in host memory");
+    const int64_t size = (int64_t)lk_type_size(array->type);
+    if (size == 0 || array->rank < 1 || array->rank > LK_MAX_RANK)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "the array has no valid type and rank");
+    int64_t bytes = size;
+    for (int axis = 0; axis < array->rank; axis++)
+        if (array->shape[axis] < 1 || __builtin_mul_overflow(bytes, array->shape[axis], &bytes))
+            return LK_FAIL(LK_ERROR_ARGUMENT, "the array is empty or too large to address");
+    const int last = array->rank - 1;
+    if (array->shape[last] > 1 && lk_array_stride(array, last) != size)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "the array's elements are not adjacent within a row");
     return LK_OK;
 }
 

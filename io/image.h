@@ -9,9 +9,9 @@
 #define LK_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
 enum {
-    LK_MOST_SIDE = 1 << 20,
-    LK_MOST_PIXELS = 1 << 30
+    LK_MOST_SIDE = 1 << 20
 };
+#define LK_MOST_PIXELS ((int64_t)1 << 32)
 
 /* Where the channels of a run of pixels lie. Steps count samples. */
 typedef struct lk_layout {
@@ -34,6 +34,9 @@ void *lk_buffer_allocate(int64_t bytes);
 
 /* Fails for an empty image or one past the limits. */
 lk_status lk_image_check_size(int64_t rows, int64_t columns);
+
+/* Fails unless an array that is to be written has data on the host, in rows of adjacent elements. */
+lk_status lk_host_array_check(const lk_array *array);
 
 /* Allocates a dense image, whose size has been checked. */
 lk_status lk_image_allocate(lk_type type, int64_t rows, int64_t columns, lk_array *image);

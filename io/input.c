@@ -78,6 +78,10 @@ lk_status lk_input_start(lk_input *input, int64_t pipe_limit) {
 lk_status lk_input_close(lk_input *input, lk_status status) {
     close_stream(input);
     free(input->held);
+    return lk_input_name_failure(input, status);
+}
+
+lk_status lk_input_name_failure(const lk_input *input, lk_status status) {
     if (status == LK_OK || !input->name)
         return status;
     if (input->line)

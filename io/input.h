@@ -28,7 +28,8 @@ lk_status lk_input_open(const char *path, lk_input *input);
  * refused past `pipe_limit` bytes. */
 lk_status lk_input_start(lk_input *input, int64_t pipe_limit);
 
-/* Returns `status`, having put the file's name and line before the message of a failure. */
+/* Both return `status`, having put the file's name and line before the message of a failure. */
+lk_status lk_input_name_failure(const lk_input *input, lk_status status);
 lk_status lk_input_close(lk_input *input, lk_status status);
 
 int64_t lk_input_remaining(const lk_input *input);

@@ -12,7 +12,7 @@
 enum {
     MAGIC_BYTES = 6,
     MOST_HEADER_BYTES = 10000, /* NumPy's own limit */
-    WRITTEN_HEADER_BYTES = 192 /* room for any shape, and a multiple of NumPy's alignment of 64 */
+    WRITTEN_HEADER_BYTES = 128 /* room for any shape that can be addressed; NumPy aligns to 64 */
 };
 
 static lk_status read_header(lk_input *input, char text[MOST_HEADER_BYTES + 1]) {
@@ -113,29 +113,27 @@ lk_status lk_npy_read(lk_input *input, lk_array *image) {
     return fortran ? read_fortran(input, &raster, image) : lk_raster_read(input, &raster, image);
 }
 
-static lk_status write_header(FILE *stream, const lk_array *array) {
+lk_status lk_npy_put_header(FILE *stream, const lk_array *array) {
     char header[WRITTEN_HEADER_BYTES];
     const char order = LK_LITTLE_ENDIAN ? '<' : '>';
     const size_t size = lk_type_size(array->type);
     int used =
         snprintf(header, sizeof header,
                  "\x93NUMPY\x01%c%c%c{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (", 0, 0,
-                 0, size == 1 ? '|' : order, array->type == LK_F32 ? 'f' : 'u', size);
+                 0, size == 1 ? '|' : order, lk_type_name(array->type)[0], size);
     for (int axis = 0; axis < array->rank; axis++)
         used += snprintf(header + used, sizeof header - (size_t)used, "%s%" PRId64,
                          axis ? ", " : "", array->shape[axis]);
     used += snprintf(header + used, sizeof header - (size_t)used, "%s), }",
                      array->rank == 1 ? "," : "");
-    const int total = (int)lk_round_up(used + 1, 64);
+    const int total = WRITTEN_HEADER_BYTES;
     memset(header + used, ' ', (size_t)(total - used));
     header[total - 1] = '\n';
     header[MAGIC_BYTES + 2] = (char)(total - (MAGIC_BYTES + 4));
     return lk_output_put(stream, header, (size_t)total);
 }
 
-lk_status lk_npy_encode(FILE *stream, const void *contents) {
-    const lk_array *array = contents;
-    LK_TRY(write_header(stream, array));
+lk_status lk_npy_put_values(FILE *stream, const lk_array *array) {
     /* Trailing axes that are dense go out as one run, which for a dense array is all of it. */
     int64_t run = (int64_t)lk_type_size(array->type);
     int outer = array->rank;
@@ -152,4 +150,9 @@ lk_status lk_npy_encode(FILE *stream, const void *contents) {
         LK_TRY(lk_output_put(stream, (const char *)array->data + offset, (size_t)run));
     }
     return LK_OK;
+}
+
+lk_status lk_npy_encode(FILE *stream, const void *contents) {
+    LK_TRY(lk_npy_put_header(stream, contents));
+    return lk_npy_put_values(stream, contents);
 }

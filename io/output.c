@@ -3,7 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,12 +15,20 @@ enum {
     BUFFER_BYTES = 1 << 18, /* few system calls, yet within the cache */
 };
 
-static lk_status fail_to_write(int error) {
+lk_status lk_output_fail(int error) {
     return LK_FAIL(LK_ERROR_FILE, "cannot write: %s", strerror(error));
 }
 
 lk_status lk_output_put(FILE *stream, const void *data, size_t size) {
-    return fwrite(data, 1, size, stream) == size ? LK_OK : fail_to_write(errno);
+    return fwrite(data, 1, size, stream) == size ? LK_OK : lk_output_fail(errno);
+}
+
+lk_status lk_output_print(FILE *stream, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vfprintf(stream, format, arguments);
+    va_end(arguments);
+    return length < 0 ? lk_output_fail(errno) : LK_OK;
 }
 
 static bool is_standard(const char *path) {
@@ -47,7 +55,7 @@ static lk_status move_beside(char path[PATH_MAX], const char *name) {
     const char *slash = strrchr(path, '/');
     const size_t folder = slash && name[0] != '/' ? (size_t)(slash + 1 - path) : 0;
     if (folder + strlen(name) >= PATH_MAX)
-        return fail_to_write(ENAMETOOLONG);
+        return lk_output_fail(ENAMETOOLONG);
     memcpy(path + folder, name, strlen(name) + 1);
     return LK_OK;
 }
@@ -62,7 +70,7 @@ static lk_status follow_links(char path[PATH_MAX]) {
         target[length] = '\0';
         LK_TRY(move_beside(path, target));
     }
-    return fail_to_write(ELOOP);
+    return lk_output_fail(ELOOP);
 }
 
 /* mkstemp() would ignore the umask, which cannot be read without a race between threads. */
@@ -74,64 +82,73 @@ static lk_status create_beside(char path[PATH_MAX], mode_t mode, int *descriptor
         LK_TRY(move_beside(path, name));
         *descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     } while (*descriptor < 0 && errno == EEXIST);
-    return *descriptor < 0 ? fail_to_write(errno) : LK_OK;
+    return *descriptor < 0 ? lk_output_fail(errno) : LK_OK;
 }
 
-static lk_status encode_and_close(int descriptor, lk_encoder encode, const void *contents) {
-    FILE *stream = fdopen(descriptor, "wb");
-    if (!stream) {
-        const lk_status status = fail_to_write(errno);
-        (void)close(descriptor);
-        return status;
-    }
-    char *buffer = malloc(BUFFER_BYTES); /* if null, stdio finds a small one itself */
-    (void)setvbuf(stream, buffer, _IOFBF, BUFFER_BYTES);
-    lk_status status = encode(stream, contents);
-    if (fclose(stream) != 0 && status == LK_OK)
-        status = fail_to_write(errno);
-    free(buffer);
-    return status;
-}
-
-static lk_status replace_file(const char *path, lk_encoder encode, const void *contents) {
-    char target[PATH_MAX] = "";
-    LK_TRY(move_beside(target, path));
-    LK_TRY(follow_links(target));
+static lk_status create_temporary(const char *path, lk_output *output, int *descriptor) {
+    LK_TRY(move_beside(output->target, path));
+    LK_TRY(follow_links(output->target));
     struct stat old;
-    const bool exists = stat(target, &old) == 0;
+    const bool exists = stat(output->target, &old) == 0;
     /* A rename would replace even a file that is protected from writing. */
-    if (exists && faccessat(AT_FDCWD, target, W_OK, AT_EACCESS) != 0)
-        return fail_to_write(errno);
+    if (exists && faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS) != 0)
+        return lk_output_fail(errno);
 
     char temporary[PATH_MAX];
-    memcpy(temporary, target, sizeof target);
+    memcpy(temporary, output->target, sizeof temporary);
     const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
-    int descriptor;
-    LK_TRY(create_beside(temporary, mode, &descriptor));
+    LK_TRY(create_beside(temporary, mode, descriptor));
+    memcpy(output->temporary, temporary, sizeof temporary);
     /* Gives back what the umask took. File systems that have no modes refuse, harmlessly. */
     if (exists)
-        (void)fchmod(descriptor, mode);
-    lk_status status = encode_and_close(descriptor, encode, contents);
-    if (status == LK_OK && rename(temporary, target) != 0)
-        status = fail_to_write(errno);
-    if (status != LK_OK)
-        (void)unlink(temporary);
-    return status;
+        (void)fchmod(*descriptor, mode);
+    return LK_OK;
 }
 
-static lk_status write_to(const char *path, lk_encoder encode, const void *contents) {
+lk_status lk_output_open(const char *path, lk_output *output) {
+    *output = (lk_output){0};
     if (!path || !*path)
         return LK_ERROR_ARGUMENT;
     if (is_standard(path)) {
-        LK_TRY(encode(stdout, contents));
-        return fflush(stdout) == 0 ? LK_OK : fail_to_write(errno);
+        output->stream = stdout;
+        return LK_OK;
     }
-    if (!lk_output_is_stream(path))
-        return replace_file(path, encode, contents);
-    const int descriptor = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
-    return descriptor < 0 ? fail_to_write(errno) : encode_and_close(descriptor, encode, contents);
+    int descriptor;
+    if (lk_output_is_stream(path))
+        descriptor = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+    else
+        LK_TRY(create_temporary(path, output, &descriptor));
+    if (descriptor < 0)
+        return lk_output_fail(errno);
+    output->stream = fdopen(descriptor, "wb");
+    if (!output->stream) {
+        const lk_status status = lk_output_fail(errno);
+        (void)close(descriptor);
+        return status;
+    }
+    output->buffer = malloc(BUFFER_BYTES); /* if null, stdio finds a small one itself */
+    (void)setvbuf(output->stream, output->buffer, _IOFBF, BUFFER_BYTES);
+    return LK_OK;
+}
+
+lk_status lk_output_close(lk_output *output, lk_status status) {
+    FILE *stream = output->stream;
+    if (stream && (stream == stdout ? fflush(stream) : fclose(stream)) != 0 && status == LK_OK)
+        status = lk_output_fail(errno);
+    free(output->buffer);
+    if (!*output->temporary)
+        return status;
+    if (status == LK_OK && rename(output->temporary, output->target) != 0)
+        status = lk_output_fail(errno);
+    if (status != LK_OK)
+        (void)unlink(output->temporary);
+    return status;
 }
 
 lk_status lk_output_write(const char *path, lk_encoder encode, const void *contents) {
-    return lk_output_name_failure(path, write_to(path, encode, contents));
+    lk_output output;
+    lk_status status = lk_output_open(path, &output);
+    if (status == LK_OK)
+        status = encode(output.stream, contents);
+    return lk_output_name_failure(path, lk_output_close(&output, status));
 }

@@ -1,11 +1,13 @@
-/* Reading PBM, PGM and PPM, plain (P1 to P3) and binary (P4 to P6). */
+/* Reading PBM, PGM and PPM, plain (P1 to P3) and binary (P4 to P6), and writing binary PGM. */
 #include "core/base.h"
 #include "formats.h"
 #include "image.h"
+#include "output.h"
 #include "samples.h"
 #include "words.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* In PBM a set bit is ink. */
 static uint8_t grey_of_bit(int bit) {
@@ -86,4 +88,23 @@ lk_status lk_pnm_read(lk_input *input, lk_array *image) {
     LK_TRY(lk_words_end_header(input, lk_raster_bytes(&raster)));
     LK_TRY(lk_raster_check(input, &raster));
     return lk_raster_read(input, &raster, image);
+}
+
+lk_status lk_pgm_encode(FILE *stream, const void *contents) {
+    const lk_array *image = contents;
+    const int64_t columns = image->shape[1];
+    const lk_samples stored = {LK_NUMBER_UNSIGNED, (int)lk_type_size(image->type), LK_LITTLE_ENDIAN,
+                               image->type == LK_U8 ? UINT8_MAX : UINT16_MAX};
+    LK_TRY(lk_output_print(stream, "P5\n%" PRId64 " %" PRId64 "\n%d\n", columns, image->shape[0], stored.maximum));
+    const size_t bytes = (size_t)(columns * stored.bytes);
+    void *row = lk_buffer_allocate((int64_t)bytes);
+    lk_status status = row ? LK_OK : LK_ERROR_MEMORY;
+    for (int64_t y = 0; status == LK_OK && y < image->shape[0]; y++) {
+        /* Swapping bytes is its own inverse. */
+        status = lk_samples_decode(stored, memcpy(row, lk_array_row(image, y), bytes), columns);
+        if (status == LK_OK)
+            status = lk_output_put(stream, row, bytes);
+    }
+    free(row);
+    return status;
 }

@@ -3,20 +3,33 @@
 
 #include "core/base.h"
 #include "image.h"
+#include "output.h"
 
+#include <errno.h>
 #include <string.h>
 
 static tmsize_t read_bytes(thandle_t handle, void *data, tmsize_t size) {
-    return (tmsize_t)fread(data, 1, (size_t)size, ((lk_input *)handle)->stream);
+    return (tmsize_t)fread(data, 1, (size_t)size, ((lk_tiff *)handle)->stream);
+}
+
+static tmsize_t write_bytes(thandle_t handle, void *data, tmsize_t size) {
+    lk_tiff *tiff = handle;
+    tiff->failed = tiff->failed || lk_output_put(tiff->stream, data, (size_t)size) != LK_OK;
+    return tiff->failed ? 0 : size;
 }
 
 static toff_t seek(thandle_t handle, toff_t offset, int origin) {
-    FILE *stream = ((lk_input *)handle)->stream;
-    return (toff_t)(fseeko(stream, (off_t)offset, origin) == 0 ? ftello(stream) : -1);
+    lk_tiff *tiff = handle;
+    if (fseeko(tiff->stream, (off_t)offset, origin) == 0)
+        return (toff_t)ftello(tiff->stream);
+    if (!tiff->input && !tiff->failed) /* a seek sends on what was written */
+        tiff->failed = lk_output_fail(errno) != LK_OK;
+    return (toff_t)-1;
 }
 
 static toff_t size_of(thandle_t handle) {
-    return (toff_t)((lk_input *)handle)->size;
+    const lk_input *input = ((lk_tiff *)handle)->input;
+    return input ? (toff_t)input->size : 0;
 }
 
 static int leave_open(thandle_t handle) {
@@ -53,20 +66,28 @@ lk_status lk_tiff_status(const lk_tiff *tiff, bool succeeded) {
     return succeeded ? LK_OK : LK_FAIL(LK_ERROR_FILE, "bad TIFF: it cannot be decoded");
 }
 
-lk_status lk_tiff_open(lk_input *input, lk_tiff *tiff) {
-    *tiff = (lk_tiff){.input = input};
+static lk_status open_handle(lk_tiff *tiff, const char *mode) {
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options)
-        return LK_FAIL(LK_ERROR_MEMORY, "out of memory for the TIFF decoder");
+        return LK_FAIL(LK_ERROR_MEMORY, "out of memory for the TIFF codec");
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, tiff);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, tiff);
-    /* Mode "r" never writes, but the callback must not be null. */
-    tiff->handle = TIFFClientOpenExt("TIFF", "rm", input, read_bytes, read_bytes, seek, leave_open,
+    tiff->handle = TIFFClientOpenExt("TIFF", mode, tiff, read_bytes, write_bytes, seek, leave_open,
                                      size_of, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
-    if (tiff->handle)
+    if (tiff->handle && tiff->input)
         tiff->failed = false; /* what it got past was metadata that it could do without */
     return lk_tiff_status(tiff, tiff->handle != NULL);
+}
+
+lk_status lk_tiff_open(lk_input *input, lk_tiff *tiff) {
+    *tiff = (lk_tiff){.stream = input->stream, .input = input};
+    return open_handle(tiff, "rm");
+}
+
+lk_status lk_tiff_create(FILE *stream, bool big, lk_tiff *tiff) {
+    *tiff = (lk_tiff){.stream = stream};
+    return open_handle(tiff, big ? "w8" : "w");
 }
 
 static lk_tiff_page read_tags(TIFF *handle) {

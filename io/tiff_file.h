@@ -1,4 +1,4 @@
-/* An lk_input opened by libtiff, which reports to the error message instead of printing. */
+/* A file opened by libtiff, which reports to the error message instead of printing. */
 #ifndef LK_IO_TIFF_FILE_H
 #define LK_IO_TIFF_FILE_H
 
@@ -8,12 +8,16 @@
 
 typedef struct lk_tiff {
     TIFF *handle; /* to be closed with TIFFClose() */
-    lk_input *input;
+    FILE *stream;
+    lk_input *input; /* null if it is being written */
     bool failed; /* libtiff has reported a fault, and the message is set */
 } lk_tiff;
 
 /* Opens the file at its first image. `tiff` must stay where it is until it is closed. */
 lk_status lk_tiff_open(lk_input *input, lk_tiff *tiff);
+
+/* The same for a new file, which if `big` may pass 4 GiB. Close a handle even after a failure. */
+lk_status lk_tiff_create(FILE *stream, bool big, lk_tiff *tiff);
 
 /* The status of a libtiff call, which may report lost data and succeed, or fail in silence. */
 lk_status lk_tiff_status(const lk_tiff *tiff, bool succeeded);

@@ -27,14 +27,15 @@ for group in "$@"; do
         need cmake command -v cmake
         need ninja-build command -v ninja
         need pkg-config command -v pkg-config
-        need libdeflate-dev pkg-config --exists libdeflate
         need libexif-dev pkg-config --exists libexif
+        need libisal-dev pkg-config --exists libisal
         need libjansson-dev pkg-config --exists jansson
         need libjpeg-dev pkg-config --exists libjpeg
         need libpng-dev pkg-config --exists libpng
         need libtiff-dev pkg-config --exists libtiff-4
         ;;
     test)
+        need ffmpeg command -v ffmpeg
         need g++ command -v "${CXX:-c++}"
         need git command -v git
         need libcmocka-dev pkg-config --exists cmocka

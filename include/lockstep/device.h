@@ -59,6 +59,13 @@ LK_API void *lk_device_context(const lk_device *device);
  * "auto" waits on every GPU that is open, and so takes a stream only if there is just one. */
 LK_API lk_status lk_device_wait(const lk_device *device, void *stream);
 
+/* For code layered on the library: calls `task` once for each index below `count`, on the device's
+ * host threads, or on the calling thread alone if `device` is null. Returns the failure of the
+ * lowest index that failed, with its message; higher ones may not have run. */
+LK_API lk_status lk_device_share_work(const lk_device *device, int64_t count,
+                                      lk_status (*task)(void *context, int64_t index, int worker),
+                                      void *context);
+
 /* Allocates a dense array with the type and shape of `like` in the device's own memory, which is
  * host memory for "cpu", "reference" and "auto". Its contents are not set. Free it with
  * lk_array_destroy() on the same device; that takes a zeroed array too. */

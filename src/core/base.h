@@ -4,6 +4,9 @@
 
 #include "core/status.h"
 
+#include <string.h>
+#include <strings.h>
+
 #define LK_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 enum {
@@ -32,6 +35,17 @@ static inline int64_t lk_round_up(int64_t value, int64_t step) {
 
 /* The position of `length` bytes of text among words such as "tuned|basic", or -1. */
 int lk_find_word(const char *words, const char *text, size_t length);
+
+/* Whether a path ends in a dot and one of such words, in any letter case. */
+static inline bool lk_has_extension(const char *path, const char *words) {
+    const char *dot = strrchr(path, '.');
+    for (size_t length = 0; dot && *words; words += length + (words[length] == '|')) {
+        length = strcspn(words, "|");
+        if (strlen(dot + 1) == length && strncasecmp(dot + 1, words, length) == 0)
+            return true;
+    }
+    return false;
+}
 
 /* The short word at such a position. */
 typedef struct lk_word {

@@ -145,3 +145,10 @@ lk_status lk_device_wait(const lk_device *device, void *stream) {
         LK_TRY(lk_gpu_wait(gpu, stream));
     return LK_OK;
 }
+
+lk_status lk_device_share_work(const lk_device *device, int64_t count, lk_fallible_task *task,
+                               void *context) {
+    if (!task)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "the task to share is missing");
+    return lk_parallel_try(device ? device->threads : 1, count, task, context);
+}

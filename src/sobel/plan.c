@@ -10,12 +10,13 @@ struct lk_sobel_plan {
     lk_plan plan;
 };
 
-/* Fitted to the figures in docs/performance.md. */
+/* Fitted to the figures in docs/performance.md. A tuned core filters bytes faster than it could
+ * stage them for a GPU. */
 static lk_work estimate_work(const lk_sobel_setup *setup) {
     const sobel_settings *s = &setup->settings;
     const double pixels = (double)setup->frames * s->height * s->width;
     const double bytes = pixels * (s->bytes + lk_sobel_pixel_bytes(s));
-    return (lk_work){.core_seconds = 0.06e-9 * bytes + (s->colour ? 0.3e-9 * pixels : 0),
+    return (lk_work){.core_seconds = 0.02e-9 * bytes,
                      .plain_seconds = 4e-9 * pixels * setup->options.size * setup->options.size,
                      .gpu_seconds = 0.4e-12 * bytes,
                      .bytes = (int64_t)(bytes < 0x1p62 ? bytes : 0x1p62)};

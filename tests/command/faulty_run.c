@@ -1,24 +1,38 @@
 /* Linked into a copy of the command with --wrap: a device that gets two pixels wrong, since no
  * real one gives --check anything to find. */
-#include "lockstep/stereo.h"
+#include "lockstep.h"
 
 #include <string.h>
 
 __typeof__(lk_stereo_run) __real_lk_stereo_run, __wrap_lk_stereo_run;
+__typeof__(lk_sobel_run) __real_lk_sobel_run, __wrap_lk_sobel_run;
+
+static bool is_reference(const lk_device *device) {
+    lk_device_info info;
+    lk_device_describe(device, &info);
+    return strcmp(info.name, "reference") == 0;
+}
 
 static void flip_last_bit(const lk_array *image, int x, int y) {
     unsigned char *row = lk_array_row(image, y);
-    row[x * sizeof(float)] ^= 1;
+    row[x * lk_type_size(image->type)] ^= 1;
 }
 
 lk_status __wrap_lk_stereo_run(lk_stereo_plan *plan, const lk_array *left, const lk_array *right,
                                const lk_array *disparity, const lk_run *run) {
     const lk_status status = __real_lk_stereo_run(plan, left, right, disparity, run);
-    lk_device_info device;
-    lk_device_describe(lk_stereo_plan_device(plan), &device);
-    if (status == LK_OK && strcmp(device.name, "reference") != 0) {
+    if (status == LK_OK && !is_reference(lk_stereo_plan_device(plan))) {
         flip_last_bit(disparity, 40, 7);
         flip_last_bit(disparity, 3, 9);
     }
+    return status;
+}
+
+/* This one gets a pixel of its first result wrong. */
+lk_status __wrap_lk_sobel_run(lk_sobel_plan *plan, const lk_array *image, const lk_array *results,
+                              const lk_run *run) {
+    const lk_status status = __real_lk_sobel_run(plan, image, results, run);
+    if (status == LK_OK && !is_reference(lk_sobel_plan_device(plan)))
+        flip_last_bit(results, 5, 2);
     return status;
 }

@@ -52,7 +52,7 @@ static void unreadable_files_are_named(void **state) {
 }
 
 static void *write_to_pipe(void *image) {
-    return lk_image_write("pipe.png", image) == LK_OK ? image : NULL;
+    return lk_image_write(NULL, "pipe.png", image) == LK_OK ? image : NULL;
 }
 
 static void a_named_pipe_carries_a_large_image(void **state) {
@@ -81,7 +81,7 @@ static void a_dash_is_the_standard_stream(void **state) {
     fflush(stdout);
     const int output = dup(STDOUT_FILENO);
     dup2(ends[1], STDOUT_FILENO);
-    const lk_status status = lk_image_write("-", &tiny);
+    const lk_status status = lk_image_write(NULL, "-", &tiny);
     dup2(output, STDOUT_FILENO);
     dup2(ends[0], STDIN_FILENO);
     close(output);
@@ -102,15 +102,15 @@ static void a_dash_is_the_standard_stream(void **state) {
 static void modes_are_respected(void **state) {
     (void)state;
     const mode_t mask = umask(027);
-    assert_int_equal(lk_image_write("a.png", &tiny), LK_OK);
+    assert_int_equal(lk_image_write(NULL, "a.png", &tiny), LK_OK);
     assert_int_equal(mode_of("a.png"), S_IFREG | 0640);
     assert_int_equal(chmod("a.png", 0606), 0);
-    assert_int_equal(lk_image_write("a.png", &tiny), LK_OK);
+    assert_int_equal(lk_image_write(NULL, "a.png", &tiny), LK_OK);
     assert_int_equal(mode_of("a.png"), S_IFREG | 0606);
     umask(mask);
     assert_int_equal(chmod("a.png", 0400), 0);
     if (access("a.png", W_OK) != 0) /* root may write anything */
-        assert_failure(lk_image_write("a.png", &tiny), LK_ERROR_FILE,
+        assert_failure(lk_image_write(NULL, "a.png", &tiny), LK_ERROR_FILE,
                        "a.png: cannot write: Permission denied");
 }
 
@@ -120,22 +120,22 @@ static void links_are_written_through(void **state) {
     assert_int_equal(symlink("folder/second", "first.png"), 0);
     assert_int_equal(symlink("target", "folder/second"), 0);
     for (int round = 0; round < 2; round++) { /* dangling, then not */
-        assert_int_equal(lk_image_write("first.png", &tiny), LK_OK);
+        assert_int_equal(lk_image_write(NULL, "first.png", &tiny), LK_OK);
         assert_true(S_ISLNK(mode_of("first.png")) && S_ISLNK(mode_of("folder/second")));
         assert_tiny("folder/target");
         save("folder/target", "old", 3);
     }
     assert_int_equal(symlink("loop.png", "loop.png"), 0);
-    assert_failure(lk_image_write("loop.png", &tiny), LK_ERROR_FILE,
+    assert_failure(lk_image_write(NULL, "loop.png", &tiny), LK_ERROR_FILE,
                    "loop.png: cannot write: Too many levels");
 }
 
 static void unwritable_paths_are_named(void **state) {
     (void)state;
-    assert_failure(lk_image_write("no/a.png", &tiny), LK_ERROR_FILE,
+    assert_failure(lk_image_write(NULL, "no/a.png", &tiny), LK_ERROR_FILE,
                    "no/a.png: cannot write: No such file or directory");
     assert_int_equal(mkdir("a.png", 0700), 0);
-    assert_failure(lk_image_write("a.png", &tiny), LK_ERROR_FILE,
+    assert_failure(lk_image_write(NULL, "a.png", &tiny), LK_ERROR_FILE,
                    "a.png: cannot write: Is a directory");
     assert_int_equal(count_entries(), 1);
 }
@@ -150,7 +150,7 @@ static void a_failed_write_leaves_the_old_file(void **state) {
         const char *path = i % 2 ? "a.png" : "a.npy";
         save(path, "P2 2 1 9 1 2", 12);
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, limit.rlim_max});
-        const lk_status status = lk_image_write(path, i < 2 ? &tiny : &large);
+        const lk_status status = lk_image_write(NULL, path, i < 2 ? &tiny : &large);
         setrlimit(RLIMIT_FSIZE, &limit);
         assert_failure(status, LK_ERROR_FILE, path);
         assert_non_null(strstr(lk_error_message(), ": cannot write: File too large"));

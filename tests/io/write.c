@@ -51,7 +51,7 @@ static void views_are_written_exactly(void **state) {
         view.strides[0] = -3 * view.strides[1];
         view.offset = 4 * view.strides[1];
         const char *path = i % 2 ? "a.npy" : cases[i / 2].path;
-        assert_int_equal(lk_image_write(path, &view), LK_OK);
+        assert_int_equal(lk_image_write(NULL, path, &view), LK_OK);
         assert_pixels(path, view.type, 2, 2, cases[i / 2].pixels);
     }
 }
@@ -59,7 +59,7 @@ static void views_are_written_exactly(void **state) {
 static void npy_takes_any_rank(void **state) {
     (void)state;
     lk_array array = {.data = "abcdefghijkl", .type = LK_U8, .rank = 1, .shape = {3}};
-    assert_int_equal(lk_image_write("a.npy", &array), LK_OK);
+    assert_int_equal(lk_image_write(NULL, "a.npy", &array), LK_OK);
     assert_ends_with("a.npy", 128 + 3, " \nabc", 5);
     size_t size;
     static const char header[] =
@@ -67,7 +67,7 @@ static void npy_takes_any_rank(void **state) {
     assert_memory_equal(load("a.npy", &size), header, sizeof header - 1);
 
     array = (lk_array){array.data, LK_U8, 4, {2, 1, 2, 2}, .strides = {3, 0, 6, 1}};
-    assert_int_equal(lk_image_write("a.npy", &array), LK_OK);
+    assert_int_equal(lk_image_write(NULL, "a.npy", &array), LK_OK);
     assert_ends_with("a.npy", 128 + 8, "abghdejk", 8);
 }
 
@@ -80,7 +80,7 @@ static void colours_run_from_blue_to_red(void **state) {
     for (int i = 0; i < RAMP; i++)
         values[i] = -10 + (float)i / 2;
     const lk_array image = lk_array_image(values, LK_F32, 1, LK_COUNT(values));
-    assert_int_equal(lk_image_write_colours("a.png", &image, -10, 117), LK_OK);
+    assert_int_equal(lk_image_write_colours(NULL, "a.png", &image, -10, 117), LK_OK);
 
     png_image png = {.version = PNG_IMAGE_VERSION};
     uint8_t rgb[LK_COUNT(values)][3];
@@ -101,25 +101,25 @@ static void colours_run_from_blue_to_red(void **state) {
         assert_memory_equal(rgb[RAMP + i], i <= 2 ? first : last, 3);
 
     const lk_array flat = lk_array_image(values, LK_F32, 1, 1);
-    assert_int_equal(lk_image_write_colours(INPUT, &flat, -10, -10), LK_OK);
+    assert_int_equal(lk_image_write_colours(NULL, INPUT, &flat, -10, -10), LK_OK);
     ASSERT_PIXELS(LK_U8, 1, 1, grey(first[0], first[1], first[2]));
-    assert_failure(lk_image_write_colours("b.png", &image, 2, 1), LK_ERROR_ARGUMENT,
+    assert_failure(lk_image_write_colours(NULL, "b.png", &image, 2, 1), LK_ERROR_ARGUMENT,
                    "b.png: colours need a finite, rising range, not 2 to 1");
-    assert_int_equal(lk_image_write_colours("b.png", &image, 0, NAN), LK_ERROR_ARGUMENT);
+    assert_int_equal(lk_image_write_colours(NULL, "b.png", &image, 0, NAN), LK_ERROR_ARGUMENT);
 }
 
 static void kitti_holds_256_steps_a_pixel(void **state) {
     (void)state;
     float values[] = {NAN, INFINITY, 0, 0.001F, 1.0625F, 10.003F, 10.001F, 255.997F};
     const lk_array image = lk_array_image(values, LK_F32, 2, 4);
-    assert_int_equal(lk_disparity_write_kitti(INPUT, &image), LK_OK);
+    assert_int_equal(lk_disparity_write_kitti(NULL, INPUT, &image), LK_OK);
     ASSERT_PIXELS(LK_U16, 2, 4, 0, 0, 1, 1, 272, 2561, 2560, 65535);
     values[6] = 256;
     assert_failure(
-        lk_disparity_write_kitti("a.png", &image), LK_ERROR_ARGUMENT,
+        lk_disparity_write_kitti(NULL, "a.png", &image), LK_ERROR_ARGUMENT,
         "a.png: KITTI's PNG holds disparities from 0 to 255.996, not 256 at column 2, row 1");
     values[6] = -0.0625F;
-    assert_int_equal(lk_disparity_write_kitti("a.png", &image), LK_ERROR_ARGUMENT);
+    assert_int_equal(lk_disparity_write_kitti(NULL, "a.png", &image), LK_ERROR_ARGUMENT);
     assert_int_not_equal(access("a.png", F_OK), 0);
 }
 
@@ -128,12 +128,12 @@ static void unfit_arrays_are_refused(void **state) {
     float values[4] = {0};
     const lk_array floats = lk_array_image(values, LK_F32, 2, 2);
     const lk_array bytes = lk_array_image(values, LK_U8, 2, 2);
-    assert_failure(lk_image_write("a.png", &floats), LK_ERROR_ARGUMENT,
+    assert_failure(lk_image_write(NULL, "a.png", &floats), LK_ERROR_ARGUMENT,
                    "a.png: grey PNG takes a uint8 or uint16 image, not float32");
-    assert_failure(lk_image_write("a.pfm", &bytes), LK_ERROR_ARGUMENT,
+    assert_failure(lk_image_write(NULL, "a.pfm", &bytes), LK_ERROR_ARGUMENT,
                    "a.pfm: PFM takes a float32 image, not uint8");
-    assert_int_equal(lk_image_write_colours("a.png", &bytes, 0, 1), LK_ERROR_ARGUMENT);
-    assert_int_equal(lk_disparity_write_kitti("a.png", &bytes), LK_ERROR_ARGUMENT);
+    assert_int_equal(lk_image_write_colours(NULL, "a.png", &bytes, 0, 1), LK_ERROR_ARGUMENT);
+    assert_int_equal(lk_disparity_write_kitti(NULL, "a.png", &bytes), LK_ERROR_ARGUMENT);
     lk_array bad[] = {bytes, bytes, bytes, bytes, bytes, bytes};
     bad[0].data = NULL;
     bad[1].memory = LK_MEMORY_CUDA;
@@ -142,10 +142,10 @@ static void unfit_arrays_are_refused(void **state) {
     bad[4].shape[1] = 0;
     bad[5].strides[1] = 2;
     for (int i = 0; i < LK_COUNT(bad); i++)
-        assert_failure(lk_image_write("a.npy", &bad[i]), LK_ERROR_ARGUMENT, "a.npy: the array");
-    assert_int_equal(lk_image_write("a.npy", NULL), LK_ERROR_ARGUMENT);
-    assert_failure(lk_image_write(NULL, &bytes), LK_ERROR_ARGUMENT, "the name of the file");
-    assert_failure(lk_disparity_write_kitti("", &floats), LK_ERROR_ARGUMENT,
+        assert_failure(lk_image_write(NULL, "a.npy", &bad[i]), LK_ERROR_ARGUMENT, "a.npy: the array");
+    assert_int_equal(lk_image_write(NULL, "a.npy", NULL), LK_ERROR_ARGUMENT);
+    assert_failure(lk_image_write(NULL, NULL, &bytes), LK_ERROR_ARGUMENT, "the name of the file");
+    assert_failure(lk_disparity_write_kitti(NULL, "", &floats), LK_ERROR_ARGUMENT,
                    "the name of the file");
 }
 

@@ -96,8 +96,3 @@ LK_INLINE uint lk_halves_min(uint a, uint b) {
     return min(a & 0xFFFF, b & 0xFFFF) | (min(a, b) & 0xFFFF0000);
 #endif
 }
-
-/* The signed 16 bits from byte `first`, 0 or 2. */
-LK_INLINE int lk_half_signed(uint word, int first) {
-    return first ? (int)word >> 16 : (short)word;
-}

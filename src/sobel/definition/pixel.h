@@ -39,7 +39,7 @@ LK_INLINE void sobel_pixel(const sobel_settings *s, LK_GLOBAL const uchar *image
                            uint bits[SOBEL_OUTPUTS]) {
     uint window[SOBEL_MOST_SIZE][SOBEL_MOST_SIZE] = {{0}};
     sobel_read_window(s, image, steps, frame, x, y, window);
-    /* Integers wrap on the way, to no harm. A float's bits go through both, and one is kept. */
+    /* Integers wrap on the way, to no harm. */
     uint smooth[SOBEL_MOST_SIZE] = {0}, slope[SOBEL_MOST_SIZE] = {0};
     float float_smooth[SOBEL_MOST_SIZE] = {0}, float_slope[SOBEL_MOST_SIZE] = {0};
     for (int i = 0; i <= 2 * sobel_radius(s->taps); i++) {

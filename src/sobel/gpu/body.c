@@ -8,13 +8,14 @@
 
 #include <stdlib.h>
 
-static int knob(const char *n, int d) { return getenv(n) ? atoi(getenv(n)) : d; }
 enum {
     LAUNCH_PIXELS = 1 << 30, /* so that work-items can be counted in 32 bits */
     MOST_LANES = 16,
+    /* In and out together. Smaller pieces spend their time in the driver, and larger ones leave the
+     * cache before they are copied. */
+    LEAST_PIECE_BYTES = 1 << 20,
+    MOST_PIECE_BYTES = 3 << 20
 };
-#define LEAST_PIECE_BYTES (knob("LEAST", 512) << 10)
-#define MOST_PIECE_BYTES (knob("MOST", 1536) << 10)
 
 typedef struct gpu_state {
     lk_device device;
@@ -35,7 +36,7 @@ typedef struct gpu_job {
 static lk_status create_lanes(gpu_state *gpu, int64_t frames) {
     const sobel_settings *s = &gpu->program.settings;
     const int bytes = s->bytes + lk_sobel_pixel_bytes(s);
-    const int threads = (int)lk_min(gpu->device.threads, knob("LANES", MOST_LANES));
+    const int threads = (int)lk_min(gpu->device.threads, MOST_LANES);
     const int64_t pixels = frames * s->rows * s->columns;
     const int64_t share =
         lk_clamp(lk_divide_up(pixels, threads), LEAST_PIECE_BYTES / bytes, MOST_PIECE_BYTES / bytes);
@@ -55,7 +56,7 @@ static lk_status gpu_create(const void *given, const lk_device *device, void **s
         return LK_ERROR_MEMORY;
     gpu->device = *device;
     gpu->program.settings = setup->settings;
-    gpu->program.shape = lk_sobel_shape_choose(&setup->settings, setup->frames, device->variant,
+    gpu->program.shape = lk_sobel_shape_choose(&setup->settings, device->variant,
                                                lk_gpu_get_limits(device->gpu));
     LK_TRY(lk_sobel_lane_create(&gpu->direct, &gpu->device, &gpu->program, NULL));
     return setup->like.memory == LK_MEMORY_HOST ? create_lanes(gpu, setup->frames) : LK_OK;

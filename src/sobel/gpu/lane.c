@@ -110,7 +110,7 @@ static void launch_piece(const lk_sobel_lane *lane, sobel_launch *launch, lk_gpu
     launch->items = launch->across.count * launch->down.count * (uint)launch->piece.frames;
     const bool aligned = !shape->tuned || is_aligned(lane, launch, views);
     const lk_gpu_grid grid = {{(int)lk_divide_up(launch->items, shape->items - !aligned), 1},
-                              {shape->items, 1}, shape->tuned && !getenv("LATE")};
+                              {shape->items, 1}, shape->tuned};
     lk_gpu_argument arguments[1 + LK_SOBEL_ARRAYS] = {LK_GPU_ARGUMENT(*launch)};
     for (int i = 0; i < LK_SOBEL_ARRAYS; i++)
         arguments[1 + i] = LK_GPU_ARGUMENT(views[views[i].buffer ? i : LK_SOBEL_IMAGE].buffer);

@@ -13,7 +13,7 @@ typedef struct lk_sobel_shape {
 } lk_sobel_shape;
 
 /* A device that cannot hold a tuned group gets the basic kernel. */
-lk_sobel_shape lk_sobel_shape_choose(const sobel_settings *s, int64_t frames, lk_variant variant,
+lk_sobel_shape lk_sobel_shape_choose(const sobel_settings *s, lk_variant variant,
                                      const lk_gpu_limits *limits);
 
 /* It lasts as long as the shape. */

@@ -76,7 +76,7 @@ LK_INLINE void sobel_store_shifted(LK_GLOBAL uchar *to, LK_LOCAL const uint *own
 }
 
 /* A group's last work-item is the next one's first, and here only supplies its neighbour. */
-LK_KERNEL_SIZED(SOBEL_ITEMS, SOBEL_ANY_GROUPS) sobel_any(SOBEL_PARAMETERS) {
+LK_KERNEL_SIZED(SOBEL_ITEMS, SOBEL_GROUPS * 2 / 3 + 1) sobel_any(SOBEL_PARAMETERS) {
     LK_SHARED uint staged[SOBEL_LINES * SOBEL_ITEMS];
     const sobel_settings s = sobel_specialise(&launch);
     LK_GLOBAL uchar *results[SOBEL_OUTPUTS] = SOBEL_RESULTS;

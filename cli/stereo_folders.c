@@ -1,0 +1,174 @@
+/* `lockstep stereo` on two folders of frames: pairing them, and each pair's steps. */
+#include "stereo.h"
+
+#include "core/array.h"
+#include "files.h"
+#include "frames.h"
+#include "names.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    BYTES_A_PIXEL = 24 /* about: the images, the disparities and a plan */
+};
+
+typedef struct pair {
+    const lk_name *sides[2]; /* one is null if the other has no partner */
+} pair;
+
+typedef struct folders {
+    const lk_stereo_job *job;
+    lk_names sides[2];
+    pair *pairs;
+    int64_t count, matched;
+} folders;
+
+/* What a worker holds: a job for one pair, whose plan and disparities outlast it. */
+typedef struct frame {
+    lk_stereo_job job;
+    lk_array planned;
+    char output[PATH_MAX];
+} frame;
+
+static void pair_by_key(folders *f, const char *clash) {
+    const lk_names *left = &f->sides[LK_LEFT], *right = &f->sides[LK_RIGHT];
+    lk_names_sort(&f->sides[LK_LEFT], clash);
+    lk_names_sort(&f->sides[LK_RIGHT], clash);
+    f->count = f->matched = 0;
+    for (int64_t l = 0, r = 0; l < left->count || r < right->count;) {
+        int order = l == left->count ? 1 : -1;
+        if (l < left->count && r < right->count)
+            order = strverscmp(left->list[l].key, right->list[r].key);
+        f->pairs[f->count++] = (pair){{order <= 0 ? &left->list[l++] : NULL, order >= 0 ? &right->list[r++] : NULL}};
+        f->matched += order == 0;
+    }
+}
+
+/* The key becomes the last number in the stem, where there is one. */
+static void key_by_number(lk_name *name) {
+    const char *end = strchr(name->stem, '\0');
+    while (end > name->stem && !isdigit((unsigned char)end[-1]))
+        end--;
+    const char *start = end;
+    while (start > name->stem && isdigit((unsigned char)start[-1]))
+        start--;
+    if (start < end)
+        *(char *)mempcpy(name->key, start, end - start) = '\0';
+}
+
+static lk_status find_pairs(folders *f) {
+    const lk_stereo_job *job = f->job;
+    for (int side = LK_LEFT; side <= LK_RIGHT; side++)
+        LK_TRY(lk_names_add(&job->common, job->inputs[side], &f->sides[side]));
+    f->pairs = lk_allocate((f->sides[0].count + f->sides[1].count) * (int64_t)sizeof *f->pairs);
+    if (!f->pairs)
+        return LK_ERROR_MEMORY;
+    pair_by_key(f, "are frames of the same name");
+    if (f->matched)
+        return LK_OK;
+    for (int side = LK_LEFT; side <= LK_RIGHT; side++)
+        for (int64_t i = 0; i < f->sides[side].count; i++)
+            key_by_number(&f->sides[side].list[i]);
+    pair_by_key(f, "end in the same number, so the frames cannot be paired");
+    if (f->matched)
+        return LK_OK;
+    return LK_FAIL(LK_ERROR_FILE, "no frame in %s has the name, or the last number, of one in %s",
+                   job->inputs[LK_LEFT], job->inputs[LK_RIGHT]);
+}
+
+static lk_status find_output(const folders *f, const lk_name *left, char *path) {
+    return lk_path_join(path, f->job->output, left->stem, NULL, f->job->extension.text);
+}
+
+static lk_status prepare(folders *f) {
+    const char *calibration = f->job->inputs[LK_CALIBRATION];
+    if (calibration) /* or every pair would report it */
+        LK_TRY(lk_calibration_read(calibration, &(lk_calibration){0}));
+    LK_TRY(find_pairs(f));
+    for (int64_t i = 0; i < f->sides[LK_LEFT].count; i++) {
+        char path[PATH_MAX];
+        LK_TRY(find_output(f, &f->sides[LK_LEFT].list[i], path));
+        lk_names_protect(&f->sides[LK_LEFT], path);
+        lk_names_protect(&f->sides[LK_RIGHT], path);
+    }
+    return lk_folder_create(f->job->output);
+}
+
+static lk_status read_pair(void *context, lk_worker *worker) {
+    const folders *f = context;
+    frame *state = worker->state;
+    lk_stereo_job *job = &state->job;
+    const lk_name *const *sides = f->pairs[worker->index].sides;
+    worker->input = sides[!sides[LK_LEFT]]->path;
+    if (!sides[LK_LEFT] || !sides[LK_RIGHT])
+        return LK_FAIL(LK_ERROR_FILE, "%s: it has no partner in %s", worker->input, f->job->inputs[!!sides[LK_LEFT]]);
+    lk_stereo_job next = *f->job;
+    next.plan = job->plan;
+    next.disparity = job->disparity;
+    for (int side = LK_LEFT; side <= LK_RIGHT; side++) {
+        free(job->images[side].data);
+        next.inputs[side] = sides[side]->path;
+    }
+    next.output = state->output;
+    *job = next;
+    LK_TRY(find_output(f, sides[LK_LEFT], state->output));
+    LK_TRY(lk_stereo_job_read(job, worker->device));
+    worker->bytes = job->images[LK_LEFT].shape[0] * job->images[LK_LEFT].shape[1] * BYTES_A_PIXEL;
+    return LK_OK;
+}
+
+static lk_status plan(void *context, lk_worker *worker) {
+    (void)context;
+    frame *state = worker->state;
+    if (!lk_images_are_alike(&state->job.images[LK_LEFT], &state->planned)) {
+        state->planned = (lk_array){0};
+        LK_TRY(lk_stereo_job_plan(&state->job, worker->device));
+        state->planned = state->job.images[LK_LEFT];
+    }
+    worker->chosen = lk_stereo_plan_device(state->job.plan);
+    return LK_OK;
+}
+
+static lk_status match(void *context, lk_worker *worker) {
+    (void)context;
+    return lk_stereo_job_match(&((frame *)worker->state)->job);
+}
+
+static lk_status check(void *context, lk_worker *worker) {
+    (void)context;
+    lk_stereo_job *job = &((frame *)worker->state)->job;
+    LK_TRY(lk_stereo_job_check(job));
+    worker->check = job->check;
+    worker->check.output = (lk_word){"disparity"};
+    return LK_OK;
+}
+
+static lk_status write_map(void *context, lk_worker *worker) {
+    (void)context;
+    return lk_stereo_job_write(&((frame *)worker->state)->job, worker->device);
+}
+
+static void release(void *state) {
+    lk_stereo_job_release(&((frame *)state)->job);
+}
+
+int lk_stereo_match_folders(const lk_stereo_job *job) {
+    folders f = {.job = job};
+    lk_status status = prepare(&f);
+    lk_frames frames = {.common = &job->common, .output = job->output, .count = f.count, .job = &f,
+                        .state_bytes = sizeof(frame),
+                        .steps = {read_pair, plan, match, check, NULL, write_map}, .release = release};
+    if (status == LK_OK)
+        status = lk_frames_run(&frames);
+    char what[PATH_MAX + 32];
+    snprintf(what, sizeof what, "%s: %s files", job->output, job->extension.text);
+    const int exit_status =
+        status != LK_OK ? lk_cli_exit_status(status)
+                        : lk_frames_report(&frames, what, json_pack("{s:o, s:o}", "left", lk_json_text(job->inputs[LK_LEFT]), "right", lk_json_text(job->inputs[LK_RIGHT])));
+    lk_names_free(&f.sides[LK_LEFT]);
+    lk_names_free(&f.sides[LK_RIGHT]);
+    free(f.pairs);
+    return exit_status;
+}
