@@ -9,7 +9,7 @@ target_link_libraries(lockstep_bench PUBLIC lockstep_static m)
 add_executable(agree ${PROJECT_SOURCE_DIR}/tests/agree.c)
 target_link_libraries(agree PRIVATE lockstep_bench)
 
-# The scene and a loop of runs, for peers.py to load.
-add_library(lockstep_peers MODULE repeat.c scene.c)
+# The scene and loops of runs, for peers.py to load.
+add_library(lockstep_peers MODULE npp.c repeat.c scene.c)
 target_include_directories(lockstep_peers PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lockstep_peers PRIVATE lockstep_static m)

@@ -34,7 +34,8 @@ lk_comparison lk_compare_images(const lk_array *found, const lk_array *expected)
         for (int64_t x = 0; x < found->shape[1]; x++) {
             const lk_element ours = lk_element_at(found, x, y);
             const lk_element theirs = lk_element_at(expected, x, y);
-            const bool same = ours.bits == theirs.bits || (isnan(ours.value) && isnan(theirs.value));
+            const bool same =
+                ours.bits == theirs.bits || (isnan(ours.value) && isnan(theirs.value));
             if (!same && c.differences++ == 0)
                 c = (lk_comparison){c.elements, 1, x, y, ours, theirs};
         }

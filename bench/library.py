@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Image = NDArray[Any]
 OFF = -1
-TYPES = {"uint8": 1, "uint16": 2, "float32": 3}
+TYPES = {"uint8": 1, "uint16": 2, "float32": 3, "int16": 4, "int32": 5}
 MAX_DEVICES = 32
 
 
@@ -69,8 +69,8 @@ class StereoOptions(ctypes.Structure):
 
 
 def view(image: Image) -> Array:
-    """Describes a NumPy image, which must outlive the description."""
-    return Array(image.ctypes.data, TYPES[image.dtype.name], 2, image.shape, image.strides)
+    """Describes a NumPy array, which must outlive the description."""
+    return Array(image.ctypes.data, TYPES[image.dtype.name], image.ndim, image.shape, image.strides)
 
 
 class Library:
@@ -79,6 +79,7 @@ class Library:
     def __init__(self, build: Path) -> None:
         self.c = ctypes.CDLL(str(build / "liblockstep.so"))
         self.c.lk_error_message.restype = c_char_p
+        self.c.lk_device_context.restype = c_void_p
         self.c.lk_stereo_plan_options.restype = POINTER(StereoOptions)
         self.bench = ctypes.CDLL(str(build / "liblockstep_peers.so"))
 
@@ -99,24 +100,19 @@ class Library:
         return left, right
 
 
-class Plan:
-    """A stereo plan on a device, with the arrays that it has put there. Close it after use."""
+class Device:
+    """An open device, with the arrays that have been put there. Close it after use."""
 
-    def __init__(self, library: Library, device: str, like: Image, options: StereoOptions) -> None:
+    def __init__(self, library: Library, name: str) -> None:
         self._c, self._bench, self._check = library.c, library.bench, library.check
-        self._device, self._plan = c_void_p(), c_void_p()
+        self._device = c_void_p()
         self._arrays: list[Array] = []
-        named = DeviceOptions(device.encode())
-        self._check(self._c.lk_device_open(byref(named), byref(self._device)))
         self._check(
-            self._c.lk_stereo_plan_create(
-                self._device, byref(view(like)), byref(options), byref(self._plan)
-            )
+            self._c.lk_device_open(byref(DeviceOptions(name.encode())), byref(self._device))
         )
 
-    def options(self) -> StereoOptions:
-        """With every default filled in."""
-        return StereoOptions.from_buffer_copy(self._c.lk_stereo_plan_options(self._plan).contents)
+    def context(self) -> c_void_p:
+        return c_void_p(self._c.lk_device_context(self._device))
 
     def upload(self, image: Image) -> Array:
         array = Array()
@@ -128,6 +124,31 @@ class Plan:
     def copy(self, to: Array, source: Array) -> None:
         self._check(self._c.lk_array_copy(self._device, byref(to), byref(source)))
 
+    def wait(self) -> None:
+        self._check(self._c.lk_device_wait(self._device, None))
+
+    def close(self) -> None:
+        for array in self._arrays:
+            self._c.lk_array_destroy(self._device, byref(array))
+        self._c.lk_device_close(self._device)
+
+
+class Plan(Device):
+    """A stereo plan."""
+
+    def __init__(self, library: Library, device: str, like: Image, options: StereoOptions) -> None:
+        super().__init__(library, device)
+        self._plan = c_void_p()
+        self._check(
+            self._c.lk_stereo_plan_create(
+                self._device, byref(view(like)), byref(options), byref(self._plan)
+            )
+        )
+
+    def options(self) -> StereoOptions:
+        """With every default filled in."""
+        return StereoOptions.from_buffer_copy(self._c.lk_stereo_plan_options(self._plan).contents)
+
     def run(self, left: Array, right: Array, disparity: Array) -> None:
         self._check(
             self._c.lk_stereo_run(self._plan, byref(left), byref(right), byref(disparity), None)
@@ -138,11 +159,6 @@ class Plan:
         table = (Array * len(arrays))(*arrays)
         self._check(self._bench.lk_stereo_repeat(self._c.lk_stereo_run, self._plan, table, count))
 
-    def wait(self) -> None:
-        self._check(self._c.lk_device_wait(self._device, None))
-
     def close(self) -> None:
         self._c.lk_stereo_plan_destroy(self._plan)
-        for array in self._arrays:
-            self._c.lk_array_destroy(self._device, byref(array))
-        self._c.lk_device_close(self._device)
+        super().close()

@@ -15,11 +15,14 @@ Pair = tuple[Image, Image]
 ROUNDS = 5
 
 
-class Matcher(Protocol):
-    """Holds some pairs where it works on them, each with an output that it reuses."""
-
+class Timed(Protocol):
     def run(self, index: int) -> None: ...
     def wait(self) -> None: ...
+
+
+class Matcher(Timed, Protocol):
+    """Holds some pairs where it works on them, each with an output that it reuses."""
+
     def result(self, index: int) -> Image:
         """In pixels, NaN where there is no answer."""
 
@@ -88,7 +91,7 @@ class Theirs:
         return holes[0] == holes[1]
 
 
-def time_batch(matcher: Matcher, first: int, count: int) -> float:
+def time_batch(matcher: Timed, first: int, count: int) -> float:
     start = time.perf_counter()
     for index in range(first, first + count):
         matcher.run(index)
@@ -96,7 +99,7 @@ def time_batch(matcher: Matcher, first: int, count: int) -> float:
     return (time.perf_counter() - start) / count
 
 
-def warm_up(matcher: Matcher, pairs: int, seconds: float) -> float:
+def warm_up(matcher: Timed, pairs: int, seconds: float) -> float:
     """Runs every pair and goes on for `seconds`; returns the time of the last run."""
     each = time_batch(matcher, 0, pairs)
     end = time.perf_counter() + seconds
@@ -105,7 +108,7 @@ def warm_up(matcher: Matcher, pairs: int, seconds: float) -> float:
     return each
 
 
-def race(matchers: Sequence[Matcher], pairs: int, seconds: float) -> list[float]:
+def race(matchers: Sequence[Timed], pairs: int, seconds: float) -> list[float]:
     """Each one's median seconds a run. They take turns at batches of runs, queued back to back,
     so that a busy spell on the machine falls on them all."""
     batch = seconds / ROUNDS

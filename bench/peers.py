@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Times Lockstep beside OpenCV's StereoBM on the same pixels, and prints each ratio and its target.
+"""Times Lockstep beside its peers on the same pixels, and prints each ratio and its target.
 
-Needs NumPy, OpenCV and a build folder. The parts `cold` and `accuracy` read the Middlebury pairs in
-$LOCKSTEP_TEST_DATA/stereo and run the command; the others need only the build's shared libraries,
-and `python` the package too.
+Needs NumPy, OpenCV and a build folder. The part `sobel` takes NPP from the loader's path, if it
+is there. The others are stereo's: `cold` and `accuracy` read the Middlebury pairs in
+$LOCKSTEP_TEST_DATA/stereo and run the command, and `python` needs the package.
 """
 
 from __future__ import annotations
@@ -23,12 +23,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
+import edges
 import numpy as np
 from library import OFF, Image, Library, Plan, StereoOptions, view
 from matchers import Matcher, Ours, Pair, Theirs, race, warm_up
 from report import show, show_times
 
-PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python")
+PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python", "sobel")
 PAIRS = 3
 GPU_WARM_UP_SECONDS = 0.3
 
@@ -295,7 +296,8 @@ def main() -> int:
         import package  # only this part needs lockstep to be importable
 
         package.measure(library, devices, arguments.seconds)
-    return int(speed.differed)
+    differed = "sobel" in parts and edges.measure(library, build, devices, arguments.seconds)
+    return int(speed.differed or differed)
 
 
 if __name__ == "__main__":

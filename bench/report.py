@@ -14,5 +14,5 @@ def show_times(
     label: str, ours: float, other_name: str, other: float, bound: str, target: float
 ) -> None:
     """A speed-up over the other where `bound` is ">=", and otherwise a slow-down."""
-    figures = f"{1e3 * ours:9.3f} ms  {other_name:<8}{1e3 * other:9.3f} ms"
+    figures = f"{1e3 * ours:9.4f} ms  {other_name:<8}{1e3 * other:9.4f} ms"
     show(label, figures, other / ours if bound == ">=" else ours / other, bound, target, "x")

@@ -144,12 +144,11 @@ static void invent(lk_random *random, lk_case *c) {
 static void describe(const lk_case *c, char text[LK_CASE_TEXT]) {
     const lk_sobel_options *o = &c->options.sobel;
     int used = frames_of(c) > 1 ? snprintf(text, LK_CASE_TEXT, "%d of ", c->frames) : 0;
-    used += snprintf(text + used, (size_t)(LK_CASE_TEXT - used), "%dx%d %s %s, %s %d, %s, %s%s:",
-                     c->columns, c->rows, lk_type_name(c->type), views[c->view].name,
-                     o->scharr ? "Scharr" : "size", size_of(c),
-                     lk_word_at(LK_SOBEL_BORDER_WORDS, (int)o->border).text,
-                     lk_word_at(LK_SOBEL_NORM_WORDS, (int)o->norm).text,
-                     o->saturate ? ", saturated" : "");
+    used += snprintf(
+        text + used, (size_t)(LK_CASE_TEXT - used), "%dx%d %s %s, %s %d, %s, %s%s:", c->columns,
+        c->rows, lk_type_name(c->type), views[c->view].name, o->scharr ? "Scharr" : "size",
+        size_of(c), lk_word_at(LK_SOBEL_BORDER_WORDS, (int)o->border).text,
+        lk_word_at(LK_SOBEL_NORM_WORDS, (int)o->norm).text, o->saturate ? ", saturated" : "");
     for (int output = 0; output < LK_SOBEL_OUTPUTS; output++)
         if ((o->outputs ? o->outputs : 1) >> output & 1)
             used += snprintf(text + used, (size_t)(LK_CASE_TEXT - used), " %s",

@@ -28,18 +28,20 @@ int lk_check_report(const lk_common *common, const char *output, const char *dev
     if (check->frame)
         snprintf(frame, sizeof frame, "frame %" PRId64 " of ", check->frame);
     if (check->input)
-        snprintf(place, sizeof place, " in the %s of %s%s", check->output.text, frame, check->input);
+        snprintf(place, sizeof place, " in the %s of %s%s", check->output.text, frame,
+                 check->input);
     lk_cli_fail("check: %s differs from the reference at %" PRId64 " of %" PRId64
                 " pixels, first%s at x %" PRId64 ", y %" PRId64 ": %.9g (0x%08" PRIx32
                 "), not %.9g (0x%08" PRIx32 ")",
-                device, c->differences, c->elements, place, c->x, c->y, c->found.value, c->found.bits,
-                c->expected.value, c->expected.bits);
+                device, c->differences, c->elements, place, c->x, c->y, c->found.value,
+                c->found.bits, c->expected.value, c->expected.bits);
     return LK_EXIT_DIFFERENCE;
 }
 
 static json_t *json_first(const lk_check *check) {
     const lk_comparison *c = &check->comparison;
-    json_t *first = json_pack("{s:I, s:I, s:o, s:o}", "x", (json_int_t)c->x, "y", (json_int_t)c->y, "found",
+    json_t *first =
+        json_pack("{s:I, s:I, s:o, s:o}", "x", (json_int_t)c->x, "y", (json_int_t)c->y, "found",
                   lk_json_number(c->found.value), "expected", lk_json_number(c->expected.value));
     if (check->input) {
         json_object_set_new(first, "input", lk_json_text(check->input));
@@ -53,6 +55,7 @@ static json_t *json_first(const lk_check *check) {
 json_t *lk_check_json(const lk_check *check) {
     const int64_t differences = check->comparison.differences;
     return json_pack("{s:b, s:I, s:o, s:f}", "identical", differences == 0, "differences",
-                     (json_int_t)differences, "first", differences ? json_first(check) : json_null(),
-                     "reference_ms", 1e3 * check->reference_seconds);
+                     (json_int_t)differences, "first",
+                     differences ? json_first(check) : json_null(), "reference_ms",
+                     1e3 * check->reference_seconds);
 }

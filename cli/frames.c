@@ -42,7 +42,8 @@ int lk_frames_signal(void) {
 
 /* A second signal ends the process at once. */
 static void catch_signals(void) {
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART | SA_RESETHAND};
+    const struct sigaction action = {.sa_handler = on_signal,
+                                     .sa_flags = SA_RESTART | SA_RESETHAND};
     const int numbers[] = {SIGINT, SIGTERM};
     for (int i = 0; i < LK_COUNT(numbers); i++)
         if (signal(numbers[i], SIG_IGN) != SIG_IGN)
@@ -53,7 +54,8 @@ static void catch_signals(void) {
 /* Gives the worker its next frame's index, unless there is none for it. */
 static bool claim(crew *c, int rank, lk_worker *worker) {
     pthread_mutex_lock(&c->lock);
-    const bool claimed = !caught && c->next < c->end && (rank == 0 || (rank + 1) * c->largest <= most_bytes);
+    const bool claimed =
+        !caught && c->next < c->end && (rank == 0 || (rank + 1) * c->largest <= most_bytes);
     *worker = (lk_worker){worker->state, c->device, .index = c->next};
     c->next += claimed;
     pthread_mutex_unlock(&c->lock);
@@ -74,7 +76,8 @@ static lk_status take_step(const crew *c, lk_frame_step step, lk_worker *worker,
 }
 
 static lk_status read_frame(crew *c, lk_worker *worker, double *seconds) {
-    const lk_status status = worker->state ? take_step(c, LK_STEP_READ, worker, seconds) : LK_ERROR_MEMORY;
+    const lk_status status =
+        worker->state ? take_step(c, LK_STEP_READ, worker, seconds) : LK_ERROR_MEMORY;
     pthread_mutex_lock(&c->lock);
     if (c->frames->video && (status != LK_OK || worker->bytes == 0))
         c->end = lk_min(c->end, worker->index + (status != LK_OK));
@@ -103,15 +106,17 @@ static bool await_turn(crew *c, int64_t index) {
     return wanted;
 }
 
-static void record(crew *c, lk_worker *worker, lk_status status, bool wrote, const double *seconds) {
+static void record(crew *c, lk_worker *worker, lk_status status, bool wrote,
+                   const double *seconds) {
     lk_frames *frames = c->frames;
     pthread_mutex_lock(&c->lock);
     if (status != LK_OK) {
         lk_progress_finish(&c->bar);
         lk_cli_fail("%s", lk_error_message());
         json_array_append_new(frames->failures,
-                              json_pack("{s:o, s:o}", "input", lk_json_text(worker->input ? worker->input : ""),
-                                        "message", lk_json_text(lk_error_message())));
+                              json_pack("{s:o, s:o}", "input",
+                                        lk_json_text(worker->input ? worker->input : ""), "message",
+                                        lk_json_text(lk_error_message())));
         frames->failed++;
         frames->unwritten |= wrote;
         c->end = frames->video ? worker->index : c->end;
@@ -179,8 +184,9 @@ lk_status lk_frames_run(lk_frames *frames) {
     const double start = lk_seconds();
     lk_common shared = *frames->common;
     const int threads = shared.device.threads ? shared.device.threads : lk_pool_default_threads();
-    const int workers = (int)lk_min(shared.device.threads ? threads : lk_max(threads, LEAST_WORKERS),
-                                    frames->video ? MOST_VIDEO_WORKERS : frames->count);
+    const int workers =
+        (int)lk_min(shared.device.threads ? threads : lk_max(threads, LEAST_WORKERS),
+                    frames->video ? MOST_VIDEO_WORKERS : frames->count);
     shared.device.threads = (int)lk_divide_up(threads, workers);
     shared.device.runs = lk_divide_up(frames->count, workers);
     crew c = {.frames = frames,

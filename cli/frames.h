@@ -8,8 +8,8 @@
 #include "check.h"
 
 typedef enum lk_frame_step {
-    LK_STEP_READ,   /* for a video, one frame at a time and in order */
-    LK_STEP_PLAN,   /* one frame at a time, so that a GPU program is built once */
+    LK_STEP_READ, /* for a video, one frame at a time and in order */
+    LK_STEP_PLAN, /* one frame at a time, so that a GPU program is built once */
     LK_STEP_RUN,
     LK_STEP_CHECK,  /* with --check */
     LK_STEP_ENCODE, /* whatever part of writing need not wait its turn; may be null */

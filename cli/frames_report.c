@@ -12,8 +12,10 @@ static void add_outcome(lk_frames *frames, json_t *report) {
                              {"write_ms", seconds[LK_STEP_ENCODE] + seconds[LK_STEP_WRITE]},
                              {"total_ms", frames->total_seconds},
                              {0}};
-    json_object_set_new(report, "device", frames->done ? json_string(frames->device.name) : json_null());
-    json_object_set_new(report, "device_info", frames->done ? lk_json_device(&frames->device) : json_null());
+    json_object_set_new(report, "device",
+                        frames->done ? json_string(frames->device.name) : json_null());
+    json_object_set_new(report, "device_info",
+                        frames->done ? lk_json_device(&frames->device) : json_null());
     json_object_set_new(report, "output", lk_json_text(frames->output));
     json_object_set_new(report, "frames", json_integer(frames->done));
     json_object_set(report, "failures", frames->failures);
@@ -28,7 +30,8 @@ static void say_outcome(const lk_frames *frames, const char *what) {
                    1e3 * frames->seconds[LK_STEP_RUN], frames->device.name);
     else if (frames->done)
         lk_cli_say(frames->common, frames->output, "%s, %" PRId64 " frame%s in %.2f s on %s", what,
-                   frames->done, frames->done == 1 ? "" : "s", frames->total_seconds, frames->device.name);
+                   frames->done, frames->done == 1 ? "" : "s", frames->total_seconds,
+                   frames->device.name);
     if (frames->failed && frames->count > 1 && !frames->video)
         lk_cli_fail("%" PRId64 " of %" PRId64 " frames failed", frames->failed, frames->count);
 }
@@ -48,7 +51,8 @@ int lk_frames_report(lk_frames *frames, const char *what, json_t *report) {
     else if (lk_json_print(report) != LK_EXIT_DONE)
         status = LK_EXIT_FAILURE;
     if (common->check && frames->done &&
-        lk_check_report(common, frames->output, frames->device.name, &frames->check) != LK_EXIT_DONE)
+        lk_check_report(common, frames->output, frames->device.name, &frames->check) !=
+            LK_EXIT_DONE)
         return LK_EXIT_DIFFERENCE;
     return status;
 }

@@ -42,7 +42,8 @@ static lk_status add_file(const char *path, lk_names *names) {
     return name->path && name->stem && name->key ? LK_OK : fail_for_memory();
 }
 
-static lk_status add_entries(const lk_common *common, const char *folder, DIR *entries, lk_names *names) {
+static lk_status add_entries(const lk_common *common, const char *folder, DIR *entries,
+                             lk_names *names) {
     const int64_t before = names->count;
     char path[PATH_MAX], other[NAME_MAX + 1] = "";
     long others = 0;
@@ -58,7 +59,8 @@ static lk_status add_entries(const lk_common *common, const char *folder, DIR *e
     if (errno)
         return LK_FAIL(LK_ERROR_FILE, "%s: cannot read: %s", folder, strerror(errno));
     if (names->count == before)
-        return LK_FAIL(LK_ERROR_FILE, "%s: the folder has no file that ends in %s", folder, image_extensions);
+        return LK_FAIL(LK_ERROR_FILE, "%s: the folder has no file that ends in %s", folder,
+                       image_extensions);
     if (others)
         lk_cli_note(common, "%s: skipping %ld %s not named as an image, such as %s", folder, others,
                     others == 1 ? "file that is" : "files that are", other);
@@ -109,8 +111,8 @@ void lk_names_protect(const lk_names *inputs, const char *output) {
     struct stat file;
     if (stat(output, &file) != 0)
         return;
-    const lk_identity *input = bsearch(&(lk_identity){file.st_dev, file.st_ino, NULL}, inputs->files,
-                                       inputs->count, sizeof *input, compare_files);
+    const lk_identity *input = bsearch(&(lk_identity){file.st_dev, file.st_ino, NULL},
+                                       inputs->files, inputs->count, sizeof *input, compare_files);
     if (input)
         lk_cli_misuse("the output '%s' would overwrite the input '%s'", output, input->path);
 }
@@ -119,7 +121,8 @@ lk_status lk_path_join(char path[PATH_MAX], const char *folder, const char *stem
                        const char *extension) {
     const bool slash = folder && folder[strlen(folder) - 1] != '/';
     if (snprintf(path, PATH_MAX, "%s%s%s%s%s%s%s", folder ? folder : "", slash ? "/" : "", stem,
-                 part ? "." : "", part ? part : "", extension ? "." : "", extension ? extension : "") >= PATH_MAX)
+                 part ? "." : "", part ? part : "", extension ? "." : "",
+                 extension ? extension : "") >= PATH_MAX)
         return LK_FAIL(LK_ERROR_FILE, "%.200s...: %s", path, strerror(ENAMETOOLONG));
     return LK_OK;
 }
@@ -127,7 +130,9 @@ lk_status lk_path_join(char path[PATH_MAX], const char *folder, const char *stem
 void lk_folder_check_name(const char *path) {
     lk_format format;
     if (!lk_path_is_folder(path) && lk_format_from_path(path, &format) == LK_OK)
-        lk_cli_misuse("'-o %s' names one file, but this job writes a folder of them; --format sets their type", path);
+        lk_cli_misuse("'-o %s' names one file, but this job writes a folder of them; --format sets "
+                      "their type",
+                      path);
 }
 
 lk_status lk_folder_create(const char *path) {

@@ -53,7 +53,8 @@ static unsigned parse_set(const lk_option *option, const char *text) {
         const size_t length = strcspn(word, ",");
         const int position = lk_find_word(option->value, word, length);
         if (position < 0)
-            lk_cli_misuse("--%s takes %s, or several with commas, not '%s'", option->name, option->value, text);
+            lk_cli_misuse("--%s takes %s, or several with commas, not '%s'", option->name,
+                          option->value, text);
         set |= 1U << position;
         word += length;
         if (!*word)
@@ -65,7 +66,8 @@ static double parse_number(const lk_option *option, const char *text) {
     char *end = NULL;
     const double value = strtod(text, &end);
     if (*end || !isfinite(value) || value < 0 || (value == 0 && option->positive))
-        lk_cli_misuse("--%s takes a number %s, not '%s'", option->name, option->positive ? "above 0" : "from 0 up", text);
+        lk_cli_misuse("--%s takes a number %s, not '%s'", option->name,
+                      option->positive ? "above 0" : "from 0 up", text);
     return value;
 }
 

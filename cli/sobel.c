@@ -28,8 +28,8 @@ static void release(void *state) {
     free(((lk_sobel_frame *)state)->image.data);
 }
 
-static lk_status create_plan(const lk_sobel_job *job, const lk_device *device, const lk_array *image,
-                             lk_sobel_plan **plan, lk_array *results) {
+static lk_status create_plan(const lk_sobel_job *job, const lk_device *device,
+                             const lk_array *image, lk_sobel_plan **plan, lk_array *results) {
     LK_TRY(lk_sobel_plan_create(device, image, &job->options, plan));
     for (int i = 0; i < job->count; i++)
         LK_TRY(lk_cli_allocate(lk_sobel_plan_result(*plan, job->outputs[i]), &results[i]));
@@ -62,7 +62,8 @@ static lk_status check(void *context, lk_worker *worker) {
     lk_timing timing = {0};
     lk_status status = create_plan(job, device, &frame->image, &reference.plan, reference.results);
     if (status == LK_OK)
-        status = lk_sobel_run(reference.plan, &frame->image, reference.results, &(lk_run){.timing = &timing});
+        status = lk_sobel_run(reference.plan, &frame->image, reference.results,
+                              &(lk_run){.timing = &timing});
     for (int i = 0; status == LK_OK && i < job->count; i++)
         lk_check_add(&worker->check,
                      &(lk_check){lk_compare_images(&frame->results[i], &reference.results[i]),
@@ -77,21 +78,24 @@ static json_t *json_job(const lk_sobel_job *job) {
     const lk_sobel_options *o = &job->options;
     json_t *outputs = json_array(), *files = json_array();
     for (int i = 0; i < job->count; i++) {
-        json_array_append_new(outputs, json_string(lk_word_at(LK_SOBEL_OUTPUT_WORDS, job->outputs[i]).text));
+        json_array_append_new(outputs,
+                              json_string(lk_word_at(LK_SOBEL_OUTPUT_WORDS, job->outputs[i]).text));
         json_array_append_new(files, lk_json_text(job->paths[i]));
     }
-    json_t *report = json_pack(
-        "{s:{s:o, s:i, s:b, s:s, s:s, s:o, s:b}}", "options", "output", outputs, "size", o->size, "scharr", o->scharr,
-        "norm", lk_word_at(LK_SOBEL_NORM_WORDS, o->norm).text, "border",
-        lk_word_at(LK_SOBEL_BORDER_WORDS, o->border).text, "threshold",
-        o->outputs >> LK_SOBEL_MASK ? json_real(o->threshold) : json_null(), "saturate", o->saturate);
+    json_t *report = json_pack("{s:{s:o, s:i, s:b, s:s, s:s, s:o, s:b}}", "options", "output",
+                               outputs, "size", o->size, "scharr", o->scharr, "norm",
+                               lk_word_at(LK_SOBEL_NORM_WORDS, o->norm).text, "border",
+                               lk_word_at(LK_SOBEL_BORDER_WORDS, o->border).text, "threshold",
+                               o->outputs >> LK_SOBEL_MASK ? json_real(o->threshold) : json_null(),
+                               "saturate", o->saturate);
     if (job->seen.type) {
         json_object_set_new(report, "input", lk_json_text(job->inputs.list[0].path));
         json_object_set(report, "files", files);
         json_object_set_new(report, "width", json_integer(job->seen.shape[1]));
         json_object_set_new(report, "height", json_integer(job->seen.shape[0]));
         json_object_set_new(report, "type", json_string(lk_type_name(job->seen.type)));
-        json_object_set_new(report, "white", job->picture ? json_real(job->seen_white) : json_null());
+        json_object_set_new(report, "white",
+                            job->picture ? json_real(job->seen_white) : json_null());
     }
     json_decref(files);
     return report;
@@ -109,14 +113,15 @@ static void describe(const lk_sobel_job *job, FILE *text) {
 }
 
 static int carry_out(lk_sobel_job *job) {
-    lk_frames frames = {.common = &job->common,
-                        .output = job->output,
-                        .count = job->video ? job->video->frames : job->inputs.count,
-                        .video = job->video,
-                        .job = job,
-                        .state_bytes = sizeof(lk_sobel_frame),
-                        .steps = {lk_sobel_job_read, plan, run, check, lk_sobel_job_shade, lk_sobel_job_write},
-                        .release = release};
+    lk_frames frames = {
+        .common = &job->common,
+        .output = job->output,
+        .count = job->video ? job->video->frames : job->inputs.count,
+        .video = job->video,
+        .job = job,
+        .state_bytes = sizeof(lk_sobel_frame),
+        .steps = {lk_sobel_job_read, plan, run, check, lk_sobel_job_shade, lk_sobel_job_write},
+        .release = release};
     if (lk_frames_run(&frames) != LK_OK)
         return lk_cli_fail("%s", lk_error_message());
     if (lk_sobel_job_finish(job, !frames.unwritten) != LK_OK) {

@@ -10,8 +10,9 @@
 #include <unistd.h>
 
 enum {
-    PIPE_BYTES = 1 << 20, /* what Linux lets anyone have; its usual 64 KiB wakes each side too often */
-    BYTES_AN_OUTPUT = 5   /* a pixel, at most, with its grey */
+    PIPE_BYTES =
+        1 << 20, /* what Linux lets anyone have; its usual 64 KiB wakes each side too often */
+    BYTES_AN_OUTPUT = 5 /* a pixel, at most, with its grey */
 };
 
 /* The path of an input's output number `output`. */
@@ -52,12 +53,14 @@ static void choose_format(lk_sobel_job *job) {
         lk_cli_misuse("'%s' would be a video, which takes one Y4M input", path);
     job->picture = format != LK_FORMAT_NPY && format != LK_FORMAT_TIFF && format != LK_FORMAT_PFM;
     const unsigned scaled = 1 << LK_SOBEL_MAGNITUDE | 1 << LK_SOBEL_DX | 1 << LK_SOBEL_DY;
-    if (job->white > 0 && (!job->picture || job->options.saturate || !(job->options.outputs & scaled)))
+    if (job->white > 0 &&
+        (!job->picture || job->options.saturate || !(job->options.outputs & scaled)))
         lk_cli_misuse("--white scales pictures of the magnitude, dx and dy, without --saturate");
 }
 
 static lk_status check_outputs(const lk_sobel_job *job) {
-    for (const lk_name *input = job->inputs.list; input < job->inputs.list + job->inputs.count; input++)
+    for (const lk_name *input = job->inputs.list; input < job->inputs.list + job->inputs.count;
+         input++)
         for (int output = 0; output < job->count; output++) {
             char path[PATH_MAX];
             LK_TRY(find_path(job, input, output, path));
@@ -111,7 +114,8 @@ lk_status lk_sobel_job_read(void *context, lk_worker *worker) {
         free(image->data);
     LK_TRY(job->reader ? lk_reader_next(job->reader, image) : lk_image_read(worker->input, image));
     if (image->data)
-        worker->bytes = lk_array_bytes(image) + image->shape[0] * image->shape[1] * BYTES_AN_OUTPUT * job->count;
+        worker->bytes = lk_array_bytes(image) +
+                        image->shape[0] * image->shape[1] * BYTES_AN_OUTPUT * job->count;
     return LK_OK;
 }
 

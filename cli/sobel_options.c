@@ -24,15 +24,21 @@ void lk_sobel_job_parse(lk_sobel_job *job, int argc, char **argv) {
     int size = 0, norm = 0, border = 0, format = -1;
     double threshold = -1;
     const lk_option options[] = {
-        {"out", "OUT", "a file, - or a folder; .tif and .npy hold exact values", 'o', .text = &job->output},
-        {"output", LK_SOBEL_OUTPUT_WORDS, "one or more, as in dx,dy (default magnitude)", .set = &o->outputs},
+        {"out", "OUT", "a file, - or a folder; .tif and .npy hold exact values", 'o',
+         .text = &job->output},
+        {"output", LK_SOBEL_OUTPUT_WORDS, "one or more, as in dx,dy (default magnitude)",
+         .set = &o->outputs},
         {"threshold", "T", "make the magnitude a mask: 255 above T, else 0", .number = &threshold},
         {"size", "3|5|7", "the window's side (default 3)", .choice = &size},
         {"scharr", NULL, "Scharr's 3x3 weights, which give truer angles", .flag = &o->scharr},
-        {"norm", LK_SOBEL_NORM_WORDS, "the root of dx^2 + dy^2 (default), or |dx| + |dy|", .choice = &norm},
-        {"border", LK_SOBEL_BORDER_WORDS, "what lies beyond the edge (default mirror)", .choice = &border},
-        {"saturate", NULL, "give dx, dy and the magnitude as min(|value|, 255)", .flag = &o->saturate},
-        {"white", "V", "a picture's brightest value (default: that of a full step)", .positive = &job->white},
+        {"norm", LK_SOBEL_NORM_WORDS, "the root of dx^2 + dy^2 (default), or |dx| + |dy|",
+         .choice = &norm},
+        {"border", LK_SOBEL_BORDER_WORDS, "what lies beyond the edge (default mirror)",
+         .choice = &border},
+        {"saturate", NULL, "give dx, dy and the magnitude as min(|value|, 255)",
+         .flag = &o->saturate},
+        {"white", "V", "a picture's brightest value (default: that of a full step)",
+         .positive = &job->white},
         {"format", FORMAT_WORDS, "of the files in a folder (default png)", .choice = &format},
         {0},
     };
@@ -41,8 +47,9 @@ void lk_sobel_job_parse(lk_sobel_job *job, int argc, char **argv) {
         .about = "Finds the gradient of an image, of many or a folder of them, or of a Y4M video.\n"
                  "Reads PNG, JPEG, TIFF, PNM, PFM and npy. PNG, JPEG, PGM and Y4M get a picture.\n"
                  "Several outputs go to names such as edges.dx.png and edges.dy.png.",
-        .example = "lockstep sobel photo.jpg -o edges.png\n"
-                   "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | lockstep sobel - -o - | ffmpeg -i - out.mp4",
+        .example =
+            "lockstep sobel photo.jpg -o edges.png\n"
+            "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | lockstep sobel - -o - | ffmpeg -i - out.mp4",
         .min_operands = 1,
         .max_operands = INT_MAX,
         .options = options};

@@ -53,16 +53,19 @@ lk_status lk_sobel_job_shade(void *context, lk_worker *worker) {
     lk_sobel_frame *frame = worker->state;
     if (!job->picture)
         return LK_OK;
-    frame->white = job->white > 0 ? job->white : lk_sobel_gain(&job->options) * find_range(job, &frame->image);
+    frame->white =
+        job->white > 0 ? job->white : lk_sobel_gain(&job->options) * find_range(job, &frame->image);
     for (int i = 0; i < job->count; i++) {
         const lk_array *result = &frame->results[i];
         lk_array *greys = &frame->greys[i];
         if (result->type == LK_U8)
             continue;
         if (!greys->data)
-            LK_TRY(lk_cli_allocate(lk_array_image(NULL, LK_U8, result->shape[0], result->shape[1]), greys));
+            LK_TRY(lk_cli_allocate(lk_array_image(NULL, LK_U8, result->shape[0], result->shape[1]),
+                                   greys));
         const double white = job->outputs[i] == LK_SOBEL_ANGLE ? M_PI : frame->white;
-        LK_TRY(lk_image_shade(result, job->outputs[i] == LK_SOBEL_MAGNITUDE ? 0 : -white, white, greys));
+        LK_TRY(lk_image_shade(result, job->outputs[i] == LK_SOBEL_MAGNITUDE ? 0 : -white, white,
+                              greys));
     }
     return LK_OK;
 }

@@ -19,12 +19,14 @@ lk_status lk_stereo_job_plan(lk_stereo_job *job, const lk_device *device) {
     free(job->disparity.data);
     job->disparity.data = NULL;
     LK_TRY(lk_stereo_plan_create(device, left, &job->options, &job->plan));
-    return lk_cli_allocate(lk_array_image(NULL, LK_F32, left->shape[0], left->shape[1]), &job->disparity);
+    return lk_cli_allocate(lk_array_image(NULL, LK_F32, left->shape[0], left->shape[1]),
+                           &job->disparity);
 }
 
 static lk_status match(lk_stereo_job *job, const char *label) {
     lk_progress bar = lk_progress_start(&job->common, label);
-    const lk_run run = {.timing = &job->timing, .progress = lk_progress_update, .progress_context = &bar};
+    const lk_run run = {
+        .timing = &job->timing, .progress = lk_progress_update, .progress_context = &bar};
     const lk_status status = lk_stereo_run(job->plan, &job->images[LK_LEFT], &job->images[LK_RIGHT],
                                            &job->disparity, job->folders ? NULL : &run);
     lk_progress_finish(&bar);

@@ -94,7 +94,8 @@ static lk_status write_picture(const lk_stereo_job *job, const lk_device *device
     const int bin_width = lk_divide_up(options->disparities, BINS);
     const float first = (float)options->min_disparity - 0.5F; /* as low as subpixel goes */
     if (job->folders) /* a colour must mean the same in every frame */
-        return lk_image_write_colours(device, job->output, map, first, (double)first + options->disparities);
+        return lk_image_write_colours(device, job->output, map, first,
+                                      (double)first + options->disparities);
     const float bins_a_pixel = 1.0F / (float)bin_width;
     int64_t counts[BINS] = {0}, total = 0;
     for (int64_t y = 0; y < map->shape[0]; y += lk_divide_up(map->shape[0], SAMPLED_ROWS)) {

@@ -41,7 +41,8 @@ static void pair_by_key(folders *f, const char *clash) {
         int order = l == left->count ? 1 : -1;
         if (l < left->count && r < right->count)
             order = strverscmp(left->list[l].key, right->list[r].key);
-        f->pairs[f->count++] = (pair){{order <= 0 ? &left->list[l++] : NULL, order >= 0 ? &right->list[r++] : NULL}};
+        f->pairs[f->count++] =
+            (pair){{order <= 0 ? &left->list[l++] : NULL, order >= 0 ? &right->list[r++] : NULL}};
         f->matched += order == 0;
     }
 }
@@ -103,7 +104,8 @@ static lk_status read_pair(void *context, lk_worker *worker) {
     const lk_name *const *sides = f->pairs[worker->index].sides;
     worker->input = sides[!sides[LK_LEFT]]->path;
     if (!sides[LK_LEFT] || !sides[LK_RIGHT])
-        return LK_FAIL(LK_ERROR_FILE, "%s: it has no partner in %s", worker->input, f->job->inputs[!!sides[LK_LEFT]]);
+        return LK_FAIL(LK_ERROR_FILE, "%s: it has no partner in %s", worker->input,
+                       f->job->inputs[!!sides[LK_LEFT]]);
     lk_stereo_job next = *f->job;
     next.plan = job->plan;
     next.disparity = job->disparity;
@@ -157,16 +159,23 @@ static void release(void *state) {
 int lk_stereo_match_folders(const lk_stereo_job *job) {
     folders f = {.job = job};
     lk_status status = prepare(&f);
-    lk_frames frames = {.common = &job->common, .output = job->output, .count = f.count, .job = &f,
+    lk_frames frames = {.common = &job->common,
+                        .output = job->output,
+                        .count = f.count,
+                        .job = &f,
                         .state_bytes = sizeof(frame),
-                        .steps = {read_pair, plan, match, check, NULL, write_map}, .release = release};
+                        .steps = {read_pair, plan, match, check, NULL, write_map},
+                        .release = release};
     if (status == LK_OK)
         status = lk_frames_run(&frames);
     char what[PATH_MAX + 32];
     snprintf(what, sizeof what, "%s: %s files", job->output, job->extension.text);
     const int exit_status =
-        status != LK_OK ? lk_cli_exit_status(status)
-                        : lk_frames_report(&frames, what, json_pack("{s:o, s:o}", "left", lk_json_text(job->inputs[LK_LEFT]), "right", lk_json_text(job->inputs[LK_RIGHT])));
+        status != LK_OK
+            ? lk_cli_exit_status(status)
+            : lk_frames_report(&frames, what,
+                               json_pack("{s:o, s:o}", "left", lk_json_text(job->inputs[LK_LEFT]),
+                                         "right", lk_json_text(job->inputs[LK_RIGHT])));
     lk_names_free(&f.sides[LK_LEFT]);
     lk_names_free(&f.sides[LK_RIGHT]);
     free(f.pairs);

@@ -57,7 +57,8 @@ static void check_usage(lk_stereo_job *job, const char *method) {
         lk_cli_misuse("name the output with -o, such as '-o disparity.png'");
     char name[PATH_MAX]; /* of a file like those that will be written */
     check_folders(job);
-    if (lk_path_join(name, NULL, job->output, NULL, job->folders ? job->extension.text : NULL) != LK_OK ||
+    if (lk_path_join(name, NULL, job->output, NULL, job->folders ? job->extension.text : NULL) !=
+            LK_OK ||
         lk_format_from_path(name, &job->format) != LK_OK || job->format > LK_FORMAT_TIFF)
         lk_cli_misuse("%s: the name must end in .png, .tif, .npy or .pfm", job->output);
     if (job->kitti && job->format != LK_FORMAT_PNG)
@@ -115,7 +116,7 @@ void lk_stereo_job_parse(lk_stereo_job *job, int argc, char **argv) {
         .synopsis = "LEFT RIGHT -o OUT",
         .about = "Finds the disparity d of each pixel of a rectified pair: left (x, y) matches\n"
                  "right (x - d, y). Reads PNG, JPEG, TIFF, PNM and npy, of 8 or 16 bits.\n"
- "Two folders of frames give a folder of results.",
+                 "Two folders of frames give a folder of results.",
         .example = "lockstep stereo left.png right.png -o disparity.png --disparities 64 --fill",
         .min_operands = 2,
         .max_operands = 2,

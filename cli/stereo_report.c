@@ -86,11 +86,12 @@ static json_t *json_options(const lk_stereo_options *o) {
 }
 
 static json_t *json_times(const lk_stereo_job *job) {
-    const lk_time times[] = {{"open_ms", job->seconds.open},        {"read_ms", job->seconds.read},
-                 {"plan_ms", job->seconds.plan},        {"run_ms", job->seconds.run},
-                 {"upload_ms", job->timing.upload},     {"compute_ms", job->timing.compute},
-                 {"download_ms", job->timing.download}, {"write_ms", job->seconds.write},
-                 {"total_ms", job->seconds.total}, {0}};
+    const lk_time times[] = {
+        {"open_ms", job->seconds.open},        {"read_ms", job->seconds.read},
+        {"plan_ms", job->seconds.plan},        {"run_ms", job->seconds.run},
+        {"upload_ms", job->timing.upload},     {"compute_ms", job->timing.compute},
+        {"download_ms", job->timing.download}, {"write_ms", job->seconds.write},
+        {"total_ms", job->seconds.total},      {0}};
     return lk_json_times(times);
 }
 

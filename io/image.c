@@ -18,7 +18,8 @@ lk_status lk_image_check_size(int64_t rows, int64_t columns) {
         return LK_FAIL(LK_ERROR_FILE, "the image is empty: %" PRId64 "x%" PRId64, columns, rows);
     if (rows > LK_MOST_SIDE || columns > LK_MOST_SIDE || rows * columns > LK_MOST_PIXELS)
         return LK_FAIL(LK_ERROR_FILE,
-                       "%" PRId64 "x%" PRId64 " is past the limit of %" PRId64 " pixels and %d a side",
+                       "%" PRId64 "x%" PRId64 " is past the limit of %" PRId64
+                       " pixels and %d a side",
                        columns, rows, LK_MOST_PIXELS, LK_MOST_SIDE);
     return LK_OK;
 }

@@ -35,7 +35,8 @@ void *lk_buffer_allocate(int64_t bytes);
 /* Fails for an empty image or one past the limits. */
 lk_status lk_image_check_size(int64_t rows, int64_t columns);
 
-/* Fails unless an array that is to be written has data on the host, in rows of adjacent elements. */
+/* Fails unless an array that is to be written has data on the host, in rows of adjacent elements.
+ */
 lk_status lk_host_array_check(const lk_array *array);
 
 /* Allocates a dense image, whose size has been checked. */

@@ -27,7 +27,8 @@ lk_status lk_output_write(const char *path, lk_encoder encode, const void *conte
 
 /* For encoders. */
 lk_status lk_output_put(FILE *stream, const void *data, size_t size);
-lk_status lk_output_print(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
+lk_status lk_output_print(FILE *stream, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 lk_status lk_output_fail(int error); /* an errno */
 
 /* Whether the path is "-", a pipe or a device, which are written directly. */

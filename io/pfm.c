@@ -35,7 +35,7 @@ lk_status lk_pfm_read(lk_input *input, lk_array *image) {
 lk_status lk_pfm_encode(FILE *stream, const void *contents) {
     const lk_array *image = contents;
     LK_TRY(lk_output_print(stream, "Pf\n%" PRId64 " %" PRId64 "\n%s\n", image->shape[1],
-                 image->shape[0], LK_LITTLE_ENDIAN ? "-1.0" : "1.0"));
+                           image->shape[0], LK_LITTLE_ENDIAN ? "-1.0" : "1.0"));
     for (int64_t y = image->shape[0] - 1; y >= 0; y--)
         LK_TRY(
             lk_output_put(stream, lk_array_row(image, y), (size_t)image->shape[1] * sizeof(float)));

@@ -44,11 +44,13 @@ static void find_greys(codec *c) {
     else if (c->depth < 8)
         c->levels = 1 << c->depth;
     for (int i = 0; i < c->levels; i++)
-        c->greys[i] = (uint8_t)(colours ? (int)lk_grey_of(colours[i].red, colours[i].green, colours[i].blue)
-                                        : i * UINT8_MAX / (c->levels - 1));
+        c->greys[i] =
+            (uint8_t)(colours ? (int)lk_grey_of(colours[i].red, colours[i].green, colours[i].blue)
+                              : i * UINT8_MAX / (c->levels - 1));
 }
 
-static lk_status look_up(const codec *c, const uint8_t *restrict row, int64_t pixels, uint8_t *restrict grey) {
+static lk_status look_up(const codec *c, const uint8_t *restrict row, int64_t pixels,
+                         uint8_t *restrict grey) {
     const int depth = c->depth;
     int highest = 0;
     for (int64_t x = 0, bit = 0; x < pixels; x++, bit += depth) {
@@ -56,7 +58,8 @@ static lk_status look_up(const codec *c, const uint8_t *restrict row, int64_t pi
         highest = level > highest ? level : highest;
         grey[x] = c->greys[level];
     }
-    return highest < c->levels ? LK_OK : LK_FAIL(LK_ERROR_FILE, "bad PNG: a pixel is not in the palette");
+    return highest < c->levels ? LK_OK
+                               : LK_FAIL(LK_ERROR_FILE, "bad PNG: a pixel is not in the palette");
 }
 
 static lk_status read_grey_row(const codec *c, int64_t pixels, bool first, uint8_t *grey) {
@@ -92,7 +95,8 @@ static lk_status read_pixels(codec *c, lk_input *input, const lk_array *image) {
     c->buffer = lk_buffer_allocate(2 * row_bytes);
     if (!c->buffer)
         return LK_ERROR_MEMORY;
-    LK_TRY(lk_png_rows_open(input, row_bytes, (int)lk_divide_up((int64_t)c->channels * c->depth, 8), &c->rows));
+    LK_TRY(lk_png_rows_open(input, row_bytes, (int)lk_divide_up((int64_t)c->channels * c->depth, 8),
+                            &c->rows));
     if (png_get_interlace_type(c->png, c->info) == PNG_INTERLACE_NONE)
         for (int64_t y = 0; y < image->shape[0]; y++)
             LK_TRY(read_grey_row(c, image->shape[1], y == 0, lk_array_row(image, y)));

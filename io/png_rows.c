@@ -86,11 +86,13 @@ _Static_assert(LK_LITTLE_ENDIAN, "a lane's lower half comes first");
 static inline lanes load(const uint8_t *from) {
     uint64_t bytes;
     memcpy(&bytes, from, sizeof bytes);
-    return (lanes)__builtin_shufflevector((halves)(words){bytes}, (halves){0}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    return (lanes)__builtin_shufflevector((halves)(words){bytes}, (halves){0}, 0, 16, 1, 17, 2, 18,
+                                          3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
 }
 
 static inline void store(uint8_t *to, lanes pixel) {
-    const halves bytes = __builtin_shufflevector((halves)pixel, (halves)pixel, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+    const halves bytes = __builtin_shufflevector((halves)pixel, (halves)pixel, 0, 2, 4, 6, 8, 10,
+                                                 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
     memcpy(to, &(uint64_t){((words)bytes)[0]}, LANES);
 }
 
@@ -111,8 +113,9 @@ static inline lanes paeth(lanes left, lanes up, lanes corner) {
 }
 
 /* Each pixel waits for the one before, so its bytes go side by side. */
-static inline __attribute__((always_inline)) void predict(int filter, const uint8_t *stored, const uint8_t *above, int64_t bytes,
-                                  int step, uint8_t *row) {
+static inline __attribute__((always_inline)) void predict(int filter, const uint8_t *stored,
+                                                          const uint8_t *above, int64_t bytes,
+                                                          int step, uint8_t *row) {
     lanes left = {0}, corner = {0};
     for (int64_t i = 0; i < bytes; i += step) {
         const lanes up = load(above + i);

@@ -35,7 +35,8 @@ typedef struct workspace {
 
 static lk_status put_chunk(FILE *stream, const char *type, const void *data, uint32_t size) {
     const uint32_t length = htonl(size);
-    const uint32_t crc = htonl(crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)type, 4), data, size));
+    const uint32_t crc =
+        htonl(crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)type, 4), data, size));
     LK_TRY(lk_output_put(stream, &length, sizeof length));
     LK_TRY(lk_output_put(stream, type, 4));
     LK_TRY(lk_output_put(stream, data, size));
@@ -49,7 +50,8 @@ static const uint8_t *find_samples(const encoder *e, int64_t y, uint8_t *pair) {
         return memset(room, 0, (size_t)e->row_bytes);
     if (!picture->convert)
         return lk_array_row(picture->image, y);
-    picture->convert(picture->context, lk_array_row(picture->image, y), picture->image->shape[1], room);
+    picture->convert(picture->context, lk_array_row(picture->image, y), picture->image->shape[1],
+                     room);
     return room;
 }
 
@@ -85,7 +87,8 @@ static lk_status pack_band(void *context, int64_t index, int worker) {
     const uint32_t bound = b->bytes + b->bytes / 64 + ISAL_DEF_MAX_HDR_SIZE;
     /* Only the last band is smaller than the first that used this place. */
     b->packed = b->packed ? b->packed : lk_buffer_allocate(bound);
-    workspace *w = b->packed ? lk_buffer_allocate((int64_t)sizeof *w + 2 * e->row_bytes + b->bytes) : NULL;
+    workspace *w =
+        b->packed ? lk_buffer_allocate((int64_t)sizeof *w + 2 * e->row_bytes + b->bytes) : NULL;
     if (!w)
         return LK_ERROR_MEMORY;
     uint8_t *pair = (uint8_t *)(w + 1), *filtered = pair + 2 * e->row_bytes;
@@ -107,7 +110,8 @@ static lk_status pack_band(void *context, int64_t index, int worker) {
     lk_isal_leave();
     b->packed_bytes = z->total_out;
     free(w);
-    return result == COMP_OK ? LK_OK : LK_FAIL(LK_ERROR_FILE, "cannot compress: ISA-L error %d", result);
+    return result == COMP_OK ? LK_OK
+                             : LK_FAIL(LK_ERROR_FILE, "cannot compress: ISA-L error %d", result);
 }
 
 /* The checksum of some bytes followed by a band's. Its lower half is 1 more than the bytes' sum,
@@ -138,7 +142,8 @@ lk_status lk_png_encode(FILE *stream, const void *contents) {
     const lk_picture *picture = contents;
     const int64_t *shape = picture->image->shape;
     const int size = (int)lk_type_size(picture->type);
-    uint8_t header[13] = {[8] = (uint8_t)(8 * size), picture->palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY};
+    uint8_t header[13] = {[8] = (uint8_t)(8 * size),
+                          picture->palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY};
     png_save_uint_32(header, (png_uint_32)shape[1]);
     png_save_uint_32(header + 4, (png_uint_32)shape[0]);
     LK_TRY(lk_output_print(stream, "\x89PNG\r\n\x1a\n"));
@@ -146,7 +151,8 @@ lk_status lk_png_encode(FILE *stream, const void *contents) {
     if (picture->palette)
         LK_TRY(put_chunk(stream, "PLTE", picture->palette, 3 * LK_PALETTE_SIZE));
 
-    encoder e = {picture, shape[1] * size, .band_rows = lk_divide_up(BAND_BYTES, 1 + shape[1] * size)};
+    encoder e = {picture, shape[1] * size,
+                 .band_rows = lk_divide_up(BAND_BYTES, 1 + shape[1] * size)};
     const lk_status status = put_pixels(stream, &e);
     for (int i = 0; i < BANDS; i++)
         free(e.bands[i].packed);

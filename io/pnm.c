@@ -95,7 +95,8 @@ lk_status lk_pgm_encode(FILE *stream, const void *contents) {
     const int64_t columns = image->shape[1];
     const lk_samples stored = {LK_NUMBER_UNSIGNED, (int)lk_type_size(image->type), LK_LITTLE_ENDIAN,
                                image->type == LK_U8 ? UINT8_MAX : UINT16_MAX};
-    LK_TRY(lk_output_print(stream, "P5\n%" PRId64 " %" PRId64 "\n%d\n", columns, image->shape[0], stored.maximum));
+    LK_TRY(lk_output_print(stream, "P5\n%" PRId64 " %" PRId64 "\n%d\n", columns, image->shape[0],
+                           stored.maximum));
     const size_t bytes = (size_t)(columns * stored.bytes);
     void *row = lk_buffer_allocate((int64_t)bytes);
     lk_status status = row ? LK_OK : LK_ERROR_MEMORY;

@@ -56,7 +56,8 @@ static lk_status read_image(lk_input *input, lk_array *image) {
     if (is_video(input))
         return LK_FAIL(LK_ERROR_FILE, "this is a video, where one image is expected");
     return LK_FAIL(LK_ERROR_FILE, "not a PNG, JPEG, TIFF, PNM, PFM or npy file%s",
-                   looks_like_video(input) ? "; ffmpeg -f yuv4mpegpipe turns a video into Y4M" : "");
+                   looks_like_video(input) ? "; ffmpeg -f yuv4mpegpipe turns a video into Y4M"
+                                           : "");
 }
 
 static void discard(lk_array *image) {

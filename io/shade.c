@@ -6,11 +6,11 @@
 #include <math.h>
 
 /* Doubles hold any element, and any scale between floats, but floats vectorise twice as wide. */
-#define SHADE_ROW(element, real)                                                   \
-    for (int64_t x = 0; x < columns; x++) {                                        \
+#define SHADE_ROW(element, real)                                                       \
+    for (int64_t x = 0; x < columns; x++) {                                            \
         const real grey = (real)((const element *)row)[x] * (real)scale + (real)shift; \
-        const real lit = grey > 0 ? grey : 0;                                      \
-        greys[x] = (uint8_t)(int)(lit < UINT8_MAX ? lit : UINT8_MAX);              \
+        const real lit = grey > 0 ? grey : 0;                                          \
+        greys[x] = (uint8_t)(int)(lit < UINT8_MAX ? lit : UINT8_MAX);                  \
     }
 
 static void shade_row(lk_type type, const void *restrict row, int64_t columns, double scale,
@@ -38,6 +38,7 @@ lk_status lk_image_shade(const lk_array *image, double black, double white, cons
         return LK_FAIL(LK_ERROR_ARGUMENT, "greys cannot run from %g to %g", black, white);
     const double shift = 0.5 - UINT8_MAX * (black / (white - black));
     for (int64_t y = 0; y < image->shape[0]; y++)
-        shade_row(image->type, lk_array_row(image, y), image->shape[1], scale, shift, lk_array_row(greys, y));
+        shade_row(image->type, lk_array_row(image, y), image->shape[1], scale, shift,
+                  lk_array_row(greys, y));
     return LK_OK;
 }

@@ -10,7 +10,7 @@ typedef struct lk_tiff {
     TIFF *handle; /* to be closed with TIFFClose() */
     FILE *stream;
     lk_input *input; /* null if it is being written */
-    bool failed; /* libtiff has reported a fault, and the message is set */
+    bool failed;     /* libtiff has reported a fault, and the message is set */
 } lk_tiff;
 
 /* Opens the file at its first image. `tiff` must stay where it is until it is closed. */

@@ -25,7 +25,8 @@ static const struct {
 } formats[] = {
     [LK_FORMAT_NPY] = {"npy", "npy", lk_npy_encode, ~0U, ""},
     [LK_FORMAT_PFM] = {"PFM", "pfm", lk_pfm_encode, BIT(LK_F32), "float32 "},
-    [LK_FORMAT_PNG] = {"grey PNG", "png", lk_png_encode, BIT(LK_U8) | BIT(LK_U16), "uint8 or uint16 "},
+    [LK_FORMAT_PNG] = {"grey PNG", "png", lk_png_encode, BIT(LK_U8) | BIT(LK_U16),
+                       "uint8 or uint16 "},
     [LK_FORMAT_TIFF] = {"TIFF", "tif|tiff", lk_tiff_encode, ~0U, "grey "},
     [LK_FORMAT_JPEG] = {"JPEG", "jpg|jpeg", lk_jpeg_encode, BIT(LK_U8), "uint8 "},
     [LK_FORMAT_PGM] = {"PGM", "pgm", lk_pgm_encode, BIT(LK_U8) | BIT(LK_U16), "uint8 or uint16 "},
@@ -42,7 +43,8 @@ static lk_status find_format(const char *path, lk_format *format) {
         }
     }
     if (!lk_output_is_stream(path))
-        return LK_FAIL(LK_ERROR_ARGUMENT, "the name must end in .png, .jpg, .pgm, .tif, .npy, .pfm or .y4m");
+        return LK_FAIL(LK_ERROR_ARGUMENT,
+                       "the name must end in .png, .jpg, .pgm, .tif, .npy, .pfm or .y4m");
     *format = LK_FORMAT_NPY;
     return LK_OK;
 }
@@ -81,7 +83,8 @@ lk_status lk_image_write(const lk_device *device, const char *path, const lk_arr
                            format == LK_FORMAT_PNG ? (const void *)&picture : image);
 }
 
-lk_status lk_image_write_colours(const lk_device *device, const char *path, const lk_array *image, double low, double high) {
+lk_status lk_image_write_colours(const lk_device *device, const char *path, const lk_array *image,
+                                 double low, double high) {
     lk_colours colours;
     LK_TRY(lk_output_name_failure(path, check_floats(image, "a colour picture")));
     LK_TRY(lk_output_name_failure(path, lk_colours_make(low, high, &colours)));
@@ -115,8 +118,10 @@ static void convert_kitti(const void *context, const void *row, int64_t columns,
     }
 }
 
-lk_status lk_disparity_write_kitti(const lk_device *device, const char *path, const lk_array *disparity) {
+lk_status lk_disparity_write_kitti(const lk_device *device, const char *path,
+                                   const lk_array *disparity) {
     LK_TRY(lk_output_name_failure(path, check_kitti(disparity)));
-    const lk_picture picture = {.device = device, .image = disparity, .type = LK_U16, .convert = convert_kitti};
+    const lk_picture picture = {
+        .device = device, .image = disparity, .type = LK_U16, .convert = convert_kitti};
     return lk_output_write(path, lk_png_encode, &picture);
 }

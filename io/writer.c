@@ -22,10 +22,13 @@ static lk_status start(lk_writer *w, const lk_video *video, const lk_array *like
     const bool stream = lk_output_is_stream(w->path), npy = lk_has_extension(w->path, "npy");
     w->y4m = lk_has_extension(w->path, "y4m") || (stream && !npy);
     if (!w->y4m && (!npy || stream))
-        return LK_FAIL(LK_ERROR_ARGUMENT, "a video goes to .y4m, to a pipe as Y4M, or to an .npy file");
+        return LK_FAIL(LK_ERROR_ARGUMENT,
+                       "a video goes to .y4m, to a pipe as Y4M, or to an .npy file");
     if (w->y4m && like->type != LK_U8)
-        return LK_FAIL(LK_ERROR_ARGUMENT, "Y4M takes uint8 frames, not %s; use .npy", lk_type_name(like->type));
-    w->stack = (lk_array){.type = like->type, .rank = 3, .shape = {0, like->shape[0], like->shape[1]}};
+        return LK_FAIL(LK_ERROR_ARGUMENT, "Y4M takes uint8 frames, not %s; use .npy",
+                       lk_type_name(like->type));
+    w->stack =
+        (lk_array){.type = like->type, .rank = 3, .shape = {0, like->shape[0], like->shape[1]}};
     LK_TRY(lk_output_open(w->path, &w->output));
     return w->y4m ? lk_y4m_put_header(w->output.stream, video, like)
                   : lk_npy_put_header(w->output.stream, &w->stack);
@@ -81,7 +84,8 @@ static lk_status finish(const lk_writer *w) {
 lk_status lk_writer_close(lk_writer *writer, bool keep) {
     if (!writer)
         return LK_OK;
-    const lk_status closed = lk_output_close(&writer->output, keep ? finish(writer) : LK_ERROR_FILE);
+    const lk_status closed =
+        lk_output_close(&writer->output, keep ? finish(writer) : LK_ERROR_FILE);
     const lk_status status = keep ? lk_output_name_failure(writer->path, closed) : LK_OK;
     free(writer);
     return status;

@@ -5,7 +5,6 @@
 #include "output.h"
 #include "samples.h"
 
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -25,8 +24,9 @@ typedef struct sampling {
 } sampling;
 
 static const sampling samplings[] = {
-    {"420jpeg", 2, 2, 2}, {"420mpeg2", 2, 2, 2}, {"420paldv", 2, 2, 2}, {"420", 2, 2, 2}, {"411", 2, 4, 1},
-    {"422", 2, 2, 1},     {"444alpha", 3, 1, 1}, {"444", 2, 1, 1},      {"mono", 0, 1, 1},
+    {"420jpeg", 2, 2, 2},  {"420mpeg2", 2, 2, 2}, {"420paldv", 2, 2, 2},
+    {"420", 2, 2, 2},      {"411", 2, 4, 1},      {"422", 2, 2, 1},
+    {"444alpha", 3, 1, 1}, {"444", 2, 1, 1},      {"mono", 0, 1, 1},
 };
 
 /* The line ends in a space and is all printable. One that is too long starts with "?". */
@@ -98,7 +98,8 @@ lk_status lk_y4m_read_header(lk_input *input, lk_y4m *y4m) {
     LK_TRY(read_line(input, line));
     if (strncmp(line, "2 ", 2) != 0)
         return LK_FAIL(LK_ERROR_FILE, "the header is not a line that starts with YUV4MPEG2");
-    for (char *word = strtok_r(line + 2, " ", &position); word; word = strtok_r(NULL, " ", &position))
+    for (char *word = strtok_r(line + 2, " ", &position); word;
+         word = strtok_r(NULL, " ", &position))
         LK_TRY(parse_parameter(word, video, &colours));
     LK_TRY(lk_image_check_size(video->rows, video->columns));
     input->line = 0;
@@ -120,7 +121,8 @@ static lk_status read_planes(lk_input *input, const lk_y4m *y4m, const lk_array 
     LK_TRY(lk_input_read(input, frame->data, (size_t)luma_bytes(&y4m->video)));
     for (int64_t left = y4m->other_bytes; left > 0; left -= SKIP_BYTES)
         LK_TRY(lk_input_read(input, skipped, (size_t)lk_min(left, SKIP_BYTES)));
-    const lk_samples stored = {LK_NUMBER_UNSIGNED, (int)lk_type_size(frame->type), !LK_LITTLE_ENDIAN, UINT16_MAX};
+    const lk_samples stored = {LK_NUMBER_UNSIGNED, (int)lk_type_size(frame->type),
+                               !LK_LITTLE_ENDIAN, UINT16_MAX};
     return lk_samples_decode(stored, frame->data, frame->shape[0] * frame->shape[1]);
 }
 
@@ -130,11 +132,14 @@ lk_status lk_y4m_read_frame(lk_input *input, lk_y4m *y4m, const lk_array *frame,
         return y4m->frames_read ? LK_OK : LK_FAIL(LK_ERROR_FILE, "the video has no frames");
     y4m->frames_read++;
     const lk_status status = read_planes(input, y4m, frame);
-    return status == LK_OK ? LK_OK : LK_FAIL(status, "frame %" PRId64 ": %s", y4m->frames_read, lk_error_message());
+    return status == LK_OK
+               ? LK_OK
+               : LK_FAIL(status, "frame %" PRId64 ": %s", y4m->frames_read, lk_error_message());
 }
 
 lk_status lk_y4m_put_header(FILE *stream, const lk_video *video, const lk_array *like) {
-    return lk_output_print(stream,
+    return lk_output_print(
+        stream,
         LK_Y4M_SIGNATURE "2 W%" PRId64 " H%" PRId64 " F%d:%d I%c A%d:%d Cmono XCOLORRANGE=FULL\n",
         like->shape[1], like->shape[0], video->rate[0], video->rate[1],
         video->interlacing ? video->interlacing : '?', video->aspect[0], video->aspect[1]);

@@ -53,7 +53,8 @@ def readme_example(language):
 
 def assert_same_bits(found, expected):
     assert (found.shape, found.dtype) == (expected.shape, expected.dtype)
-    np.testing.assert_array_equal(found.view(np.uint32), expected.view(np.uint32))
+    bits = f"u{found.itemsize}"
+    np.testing.assert_array_equal(found.view(bits), expected.view(bits))
 
 
 def parse_json(text):

@@ -1,5 +1,6 @@
 /* Frames run one after another or, on the CPU, one a thread, which scales better than all threads
- * on one frame. Only lk_py_batch_run() has the GIL. */
+ * on one frame. An operation that takes batches gets as many at once as lie evenly. Only
+ * lk_py_batch_run() has the GIL. */
 #include "batch.h"
 
 #include "core/array.h"
@@ -10,7 +11,8 @@
 
 enum {
     CREW_PIXELS = 1 << 25, /* the most in all threads' frames: each has a plan's memory */
-    TURN_PIXELS = 1 << 19  /* a thread's share between looks at the clock */
+    TURN_PIXELS = 1 << 19, /* a thread's share between looks at the clock */
+    RUN_PIXELS = 1 << 27   /* the same for all threads, in an operation that takes batches */
 };
 
 static const double seconds_between_signals = 0.05;
@@ -29,25 +31,66 @@ static lk_status find_spare(const lk_py_batch *batch, lk_py_plan *plan, int inde
     return spare->data ? LK_OK : LK_ERROR_MEMORY;
 }
 
-static lk_status run_frame(const lk_py_batch *batch, lk_py_plan *plan, int64_t index) {
+bool lk_py_batch_repacks(const lk_py_batch *batch, int array) {
+    const lk_py_operation *operation = batch->plan->request.operation;
+    return batch->frames[array].first.rank == 3 &&
+           !(operation->takes_batches && array < operation->input_count);
+}
+
+/* How many frames from `index` on go in one run, and each array's stride between them. */
+static int64_t count_together(const lk_py_batch *batch, int64_t index, int64_t *strides) {
+    const lk_py_request *request = &batch->plan->request;
+    if (!request->operation->takes_batches)
+        return 1;
+    const bool plain = lk_device_is_plain(request->operation->get_device(batch->plan->handle));
+    int64_t count = request->format.cuda != LK_PY_HOST
+                        ? INT64_MAX
+                        : lk_divide_up(plain ? TURN_PIXELS : RUN_PIXELS,
+                                       request->format.rows * request->format.columns);
+    for (int i = 0; i < batch->plan->array_count; i++)
+        count = lk_min(lk_py_frames_evenly(&batch->frames[i], index, &strides[i]),
+                       lk_py_batch_repacks(batch, i) ? 1 : count);
+    return count;
+}
+
+/* An input's image has an axis of channels, whatever its rank says. */
+static lk_array stack(lk_array image, bool input, int64_t count, int64_t stride) {
+    return (lk_array){
+        image.data,
+        image.type,
+        3 + input,
+        {count, image.shape[0], image.shape[1], image.shape[2]},
+        {stride, lk_array_stride(&image, 0), lk_array_stride(&image, 1), image.strides[2]},
+        image.memory,
+        image.offset};
+}
+
+/* Runs a frame, or `*count` of them. */
+static lk_status run_frames(const lk_py_batch *batch, lk_py_plan *plan, int64_t index,
+                            int64_t *count) {
     const lk_py_operation *operation = plan->request.operation;
     const lk_device *device = operation->get_device(plan->handle);
     void *stream = batch->site->stream;
-    const int last = operation->input_count;
-    lk_array images[LK_PY_MAX_INPUTS + 1];
-    lk_array given;
-    for (int i = 0; i <= last; i++) {
-        images[i] = given = lk_py_frames_at(&batch->frames[i], index);
-        if (given.rank == 3)
+    const int inputs = operation->input_count;
+    int64_t strides[LK_PY_MAX_ARRAYS] = {0};
+    *count = count_together(batch, index, strides);
+    lk_array given[LK_PY_MAX_ARRAYS], images[LK_PY_MAX_ARRAYS], arrays[LK_PY_MAX_ARRAYS];
+    for (int i = 0; i < plan->array_count; i++) {
+        images[i] = given[i] = lk_py_frames_at(&batch->frames[i], index);
+        if (lk_py_batch_repacks(batch, i))
             LK_TRY(find_spare(batch, plan, i, &images[i]));
-        if (given.rank == 3 && i < last)
-            LK_TRY(lk_array_repack(device, &images[i], &given, stream));
+        if (lk_py_batch_repacks(batch, i) && i < inputs)
+            LK_TRY(lk_array_repack(device, &images[i], &given[i], stream));
+        arrays[i] =
+            operation->takes_batches ? stack(images[i], i < inputs, *count, strides[i]) : images[i];
     }
-    LK_TRY(operation->run(plan->handle, images, &(lk_run){.stream = stream}));
-    if (batch->frames[last].first.rank == 2)
-        return LK_OK;
-    given.rank = 2;
-    return lk_array_repack(device, &given, &images[last], stream);
+    LK_TRY(operation->run(plan->handle, arrays, &(lk_run){.stream = stream}));
+    for (int i = inputs; i < plan->array_count; i++) {
+        given[i].rank = 2;
+        if (lk_py_batch_repacks(batch, i))
+            LK_TRY(lk_array_repack(device, &given[i], &images[i], stream));
+    }
+    return LK_OK;
 }
 
 typedef struct turn {
@@ -58,7 +101,8 @@ typedef struct turn {
 
 static void run_in_crew(void *context, int64_t index, int worker) {
     turn *t = context;
-    if (run_frame(t->batch, &t->batch->plan->crew[worker], t->first + index) != LK_OK)
+    if (run_frames(t->batch, &t->batch->plan->crew[worker], t->first + index, &(int64_t){0}) !=
+        LK_OK)
         t->failed = true;
 }
 
@@ -69,8 +113,9 @@ static int64_t run_side_by_side(const lk_py_batch *batch, int64_t first) {
     const lk_device *device = plan->request.operation->get_device(plan->handle);
     const int64_t pixels = plan->request.format.rows * plan->request.format.columns;
     const int64_t each = (batch->frames[0].count - first) / device->threads;
-    if (each == 0 || device->kind != LK_DEVICE_CPU || device->threads == 1 ||
-        pixels * device->threads > CREW_PIXELS || lk_py_plan_hire_crew(plan) != LK_OK)
+    if (each == 0 || plan->request.operation->takes_batches || device->kind != LK_DEVICE_CPU ||
+        device->threads == 1 || pixels * device->threads > CREW_PIXELS ||
+        lk_py_plan_hire_crew(plan) != LK_OK)
         return 0;
     const int64_t most = lk_device_is_plain(device) ? 1 : lk_divide_up(TURN_PIXELS, pixels);
     const int64_t count = lk_min(each, most) * device->threads;
@@ -89,11 +134,11 @@ static lk_status run_some(const lk_py_batch *batch, position *at) {
     const int64_t count = batch->frames[0].count;
     const double pause = count > 1 ? lk_seconds() + seconds_between_signals : 0;
     do {
-        const int64_t done = at->alone ? 0 : run_side_by_side(batch, at->next);
+        int64_t done = at->alone ? 0 : run_side_by_side(batch, at->next);
         at->alone = done == 0;
         if (at->alone)
-            LK_TRY(run_frame(batch, batch->plan, at->next));
-        at->next += lk_max(done, 1);
+            LK_TRY(run_frames(batch, batch->plan, at->next, &done));
+        at->next += done;
     } while (at->next < count && lk_seconds() < pause);
     const lk_py_site *site = batch->site;
     if (!site->must_wait || site->cuda == LK_PY_HOST)

@@ -8,12 +8,12 @@ typedef struct call {
     const lk_py_operation *operation;
     lk_py_site site;
     lk_py_batch batch;
-    lk_py_array arrays[LK_PY_MAX_INPUTS + 1];
-    lk_py_array spares[LK_PY_MAX_INPUTS + 1];
+    lk_py_array arrays[LK_PY_MAX_ARRAYS];
+    lk_py_array spares[LK_PY_MAX_ARRAYS];
 } call;
 
 static void release(call *c) {
-    for (int i = 0; i <= c->operation->input_count; i++) {
+    for (int i = 0; i < LK_PY_MAX_ARRAYS; i++) {
         lk_py_array_release(&c->arrays[i]);
         lk_py_array_release(&c->spares[i]);
     }
@@ -44,7 +44,13 @@ static bool bind_input(call *c, int index, PyObject *object, const char *role, i
 
 static lk_py_format format_of(const call *c) {
     const lk_array *image = &c->batch.frames[0].first;
-    return (lk_py_format){image->type, c->site.cuda, image->shape[0], image->shape[1]};
+    const bool native = c->operation->takes_batches;
+    return (lk_py_format){image->type,
+                          c->site.cuda,
+                          image->shape[0],
+                          image->shape[1],
+                          native && image->shape[2] > 1,
+                          native && c->batch.frames[0].count > 1 && c->site.cuda == LK_PY_HOST};
 }
 
 bool lk_py_call_format(const lk_py_order *order, PyObject *input, lk_py_format *format) {
@@ -79,18 +85,19 @@ static bool take_plan(call *c, lk_py_shelf *shelf, const lk_py_order *order,
             return false;
     lk_py_request request;
     memcpy(&request, &order->request, sizeof request);
-    if (!request.format.type)
-        request.format = format_of(c);
-    if (!check_inputs(c, &request.format))
+    request.format = format_of(c);
+    if (!check_inputs(c, order->request.format.type ? &order->request.format : &request.format))
         return false;
+    if (order->request.format.type)
+        request.format.cuda = order->request.format.cuda;
     c->batch.plan = lk_py_shelf_take(shelf, &request, c->batch.frames[0].count);
     return c->batch.plan;
 }
 
-static bool bind_result(call *c, PyObject *out) {
-    const int last = c->operation->input_count;
-    const lk_array *result = &c->batch.plan->result;
-    lk_py_array *array = &c->arrays[last];
+static bool bind_result(call *c, int place, PyObject *out) {
+    const int inputs = c->operation->input_count;
+    const lk_array *result = &c->batch.plan->results[place];
+    lk_py_array *array = &c->arrays[inputs + place];
     lk_py_axes wanted;
     lk_py_frames_shape(&c->batch.frames[0].batch, result, &wanted);
     if (out == Py_None ? !lk_py_array_create(&c->site, result->type, &wanted, array)
@@ -98,22 +105,50 @@ static bool bind_result(call *c, PyObject *out) {
         return false;
     if (array->type != result->type)
         return lk_py_array_refuse_type(array, "out", lk_type_name(result->type));
-    for (int i = 0; out != Py_None && i < last; i++)
-        if (lk_py_arrays_overlap(array, &c->arrays[i]))
-            return LK_PY_REFUSE("out overlaps the memory that %s spans", c->operation->inputs[i]);
+    for (int i = 0; out != Py_None && i < c->batch.plan->array_count; i++)
+        if (c->arrays[i].object && &c->arrays[i] != array &&
+            lk_py_arrays_overlap(array, &c->arrays[i]))
+            return LK_PY_REFUSE("out overlaps the memory that %s spans",
+                                i < inputs ? c->operation->inputs[i] : "another out");
     return check_shape("out", &array->axes, &wanted) &&
-           lk_py_frames_find(array, "out", LK_PY_CHANNELS_NONE, &c->batch.frames[last]);
+           lk_py_frames_find(array, "out", LK_PY_CHANNELS_NONE, &c->batch.frames[inputs + place]);
+}
+
+static bool bind_results(call *c, const lk_py_picks *picks, PyObject *out) {
+    const bool listed = picks->tuple && out != Py_None;
+    if (listed &&
+        (!(PyTuple_Check(out) || PyList_Check(out)) || PySequence_Size(out) != picks->count))
+        return LK_PY_REFUSE("out must be a tuple with an array for each of the %d outputs",
+                            picks->count);
+    bool done = true;
+    for (int i = 0; done && i < picks->count; i++) {
+        PyObject *one = listed ? PySequence_GetItem(out, i) : Py_NewRef(out);
+        done = one && bind_result(c, picks->places[i], one);
+        Py_XDECREF(one);
+    }
+    return done;
+}
+
+static PyObject *collect_results(const call *c, const lk_py_picks *picks) {
+    const lk_py_array *results = &c->arrays[c->operation->input_count];
+    if (!picks->tuple)
+        return Py_NewRef(results->object);
+    PyObject *tuple = PyTuple_New(picks->count);
+    for (int i = 0; tuple && i < picks->count; i++)
+        PyTuple_SetItem(tuple, i, Py_NewRef(results[picks->places[i]].object));
+    return tuple;
 }
 
 /* A GPU still uses them after the call, so they come from the framework, whose allocator follows
  * the order of its stream. */
 static bool create_spares(call *c) {
     static const lk_py_axes no_batch;
-    for (int i = 0; c->site.cuda != LK_PY_HOST && i <= c->operation->input_count; i++) {
+    for (int i = 0; c->site.cuda != LK_PY_HOST && i < c->batch.plan->array_count; i++) {
         const lk_array *image = &c->batch.frames[i].first;
         lk_py_axes axes;
         lk_py_frames_shape(&no_batch, image, &axes);
-        if (image->rank == 3 && !lk_py_array_create(&c->site, image->type, &axes, &c->spares[i]))
+        if (lk_py_batch_repacks(&c->batch, i) &&
+            !lk_py_array_create(&c->site, image->type, &axes, &c->spares[i]))
             return false;
         c->batch.spares[i] = c->spares[i].data;
     }
@@ -123,9 +158,9 @@ static bool create_spares(call *c) {
 PyObject *lk_py_call(lk_py_shelf *shelf, const lk_py_order *order, PyObject *const *inputs,
                      PyObject *out) {
     call c = {.operation = order->request.operation, .batch.site = &c.site};
-    const bool done = take_plan(&c, shelf, order, inputs) && bind_result(&c, out) &&
+    const bool done = take_plan(&c, shelf, order, inputs) && bind_results(&c, &order->picks, out) &&
                       create_spares(&c) && lk_py_batch_run(&c.batch);
-    PyObject *result = done ? Py_NewRef(c.arrays[c.operation->input_count].object) : NULL;
+    PyObject *result = done ? collect_results(&c, &order->picks) : NULL;
     if (c.batch.plan)
         lk_py_shelf_put(shelf, c.batch.plan);
     release(&c);

@@ -79,6 +79,18 @@ lk_array lk_py_frames_at(const lk_py_frames *frames, int64_t index) {
     return image;
 }
 
+int64_t lk_py_frames_evenly(const lk_py_frames *frames, int64_t index, int64_t *stride) {
+    const lk_py_axes *batch = &frames->batch;
+    int64_t count = 1;
+    for (int axis = batch->rank - 1; axis >= 0; count *= batch->shape[axis--]) {
+        if (count == 1)
+            *stride = batch->strides[axis];
+        else if (batch->shape[axis] > 1 && batch->strides[axis] != count * *stride)
+            break;
+    }
+    return count - index % count;
+}
+
 void lk_py_frames_shape(const lk_py_axes *batch, const lk_array *image, lk_py_axes *axes) {
     axes->rank = batch->rank + 2;
     for (int axis = 0; axis < axes->rank; axis++)

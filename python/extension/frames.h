@@ -19,6 +19,9 @@ bool lk_py_frames_find(const lk_py_array *array, const char *role, int channel_a
 /* It needs no GIL. */
 lk_array lk_py_frames_at(const lk_py_frames *frames, int64_t index);
 
+/* How many frames from `index` on lie evenly apart, and by what stride. It needs no GIL. */
+int64_t lk_py_frames_evenly(const lk_py_frames *frames, int64_t index, int64_t *stride);
+
 /* Sets the rank and shape of a batch of images that have the size of `image`. */
 void lk_py_frames_shape(const lk_py_axes *batch, const lk_array *image, lk_py_axes *axes);
 

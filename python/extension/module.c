@@ -8,7 +8,7 @@
 
 lk_py_helpers lk_py;
 
-static const lk_py_operation *const operations[] = {&lk_py_stereo};
+static const lk_py_operation *const operations[] = {&lk_py_stereo, &lk_py_sobel};
 
 bool lk_py_check(lk_status status) {
     if (status == LK_OK)
@@ -22,11 +22,13 @@ bool lk_py_check(lk_status status) {
 
 static bool parse_order(PyObject *name, PyObject *keywords, lk_py_order *order) {
     memset(order, 0, sizeof *order);
+    order->picks.count = 1;
+    lk_py_settings *settings = &order->request.settings;
     for (int i = 0; i < LK_COUNT(operations) && PyUnicode_Check(name); i++) {
-        order->request.operation = operations[i];
-        if (PyUnicode_CompareWithASCIIString(name, operations[i]->name) == 0)
-            return lk_py_options_parse(keywords, operations[i]->options, &order->request.settings,
-                                       &order->channel_axis);
+        const lk_py_operation *o = order->request.operation = operations[i];
+        if (PyUnicode_CompareWithASCIIString(name, o->name) == 0)
+            return lk_py_options_parse(keywords, o->options, settings, &order->channel_axis) &&
+                   (!o->settle || o->settle(keywords, &settings->family, &order->picks));
     }
     return LK_PY_REFUSE("there is no operation %R", name);
 }
@@ -60,7 +62,7 @@ static PyObject *format_of(PyObject *module, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "OOO", &name, &keywords, &like) ||
         !parse_order(name, keywords, &order) || !lk_py_call_format(&order, like, &f))
         return NULL;
-    return Py_BuildValue("iiLL", f.type, f.cuda, f.rows, f.columns);
+    return Py_BuildValue("iiLLii", f.type, f.cuda, f.rows, f.columns, f.colour, f.batch);
 }
 
 /* What a capsule of this name holds. */
@@ -82,8 +84,8 @@ static PyObject *plan_create(PyObject *module, PyObject *arguments) {
     PyObject *keywords = NULL;
     lk_py_format f;
     explicit_plan parsed = {0};
-    if (!PyArg_ParseTuple(arguments, "OO(iiLL)L", &name, &keywords, &f.type, &f.cuda, &f.rows,
-                          &f.columns, &parsed.shelf.runs) ||
+    if (!PyArg_ParseTuple(arguments, "OO(iiLLii)L", &name, &keywords, &f.type, &f.cuda, &f.rows,
+                          &f.columns, &f.colour, &f.batch, &parsed.shelf.runs) ||
         !parse_order(name, keywords, &parsed.order))
         return NULL;
     parsed.order.request.format = f;

@@ -19,12 +19,6 @@ static int find_word(const char *words, PyObject *value) {
     return text ? lk_find_word(words, text, (size_t)length) : -1;
 }
 
-static PyObject *word_at(const char *words, int position) {
-    for (; position > 0; position--)
-        words += strcspn(words, "|") + 1;
-    return PyUnicode_FromStringAndSize(words, (Py_ssize_t)strcspn(words, "|"));
-}
-
 static bool is_bool(PyObject *value) {
     return PyBool_Check(value) || (PyObject *)Py_TYPE(value) == lk_py.numpy_bool;
 }
@@ -71,12 +65,51 @@ static bool store_number(const lk_py_option *option, PyObject *value, int *field
     return true;
 }
 
+bool lk_py_options_list(const lk_py_option *option, PyObject *value, lk_py_picks *picks) {
+    picks->tuple = PyTuple_Check(value) || PyList_Check(value);
+    const Py_ssize_t count = picks->tuple ? PySequence_Size(value) : 1;
+    unsigned seen = 0;
+    for (picks->count = 0; picks->count < lk_min(count, LK_PY_MAX_PICKS); picks->count++) {
+        PyObject *word = picks->tuple ? PySequence_GetItem(value, picks->count) : Py_NewRef(value);
+        const int place = word ? find_word(option->choices, word) : -1;
+        Py_XDECREF(word);
+        if (place < 0 || seen >> place & 1)
+            break;
+        seen |= 1U << place;
+        picks->places[picks->count] = place;
+    }
+    PyErr_Clear();
+    return (count > 0 && picks->count == count) ||
+           LK_PY_REFUSE("%s takes %s, or a tuple of different ones, not %R", option->name,
+                        option->choices, value);
+}
+
+static bool store_set(const lk_py_option *option, PyObject *value, unsigned *field) {
+    lk_py_picks picks;
+    if (!lk_py_options_list(option, value, &picks))
+        return false;
+    for (int i = 0; i < picks.count; i++)
+        *field |= 1U << picks.places[i];
+    return true;
+}
+
+static bool store_real(const lk_py_option *option, PyObject *value, double *field) {
+    *field = PyFloat_AsDouble(value);
+    const bool real = !PyErr_Occurred() && !is_bool(value);
+    PyErr_Clear();
+    return real || LK_PY_REFUSE("%s takes a number, not %R", option->name, value);
+}
+
 static bool store(const lk_py_option *option, PyObject *value, void *options) {
     void *field = (char *)options + option->offset;
     if (value == Py_None)
         return true;
     if (option->kind == LK_PY_FLAG || option->kind == LK_PY_TOGGLE)
         return store_switch(option, value, field);
+    if (option->kind == LK_PY_SET)
+        return store_set(option, value, field);
+    if (option->kind == LK_PY_NUMBER)
+        return store_real(option, value, field);
     if (option->kind != LK_PY_CHOICE)
         return store_number(option, value, field);
     *(int *)field = find_word(option->choices, value);
@@ -152,9 +185,11 @@ bool lk_py_options_parse(PyObject *keywords, const lk_py_option *family, lk_py_s
 static PyObject *load(const lk_py_option *option, const void *field) {
     if (option->kind == LK_PY_FLAG)
         return PyBool_FromLong(*(const bool *)field);
+    if (option->kind == LK_PY_NUMBER)
+        return PyFloat_FromDouble(*(const double *)field);
     const int number = *(const int *)field;
     if (option->kind == LK_PY_CHOICE)
-        return word_at(option->choices, number);
+        return PyUnicode_FromString(lk_word_at(option->choices, number).text);
     if (option->kind == LK_PY_TOGGLE || (option->kind == LK_PY_STEP && number == LK_OFF))
         return PyBool_FromLong(number != LK_OFF);
     return PyLong_FromLong(number);
@@ -163,6 +198,8 @@ static PyObject *load(const lk_py_option *option, const void *field) {
 PyObject *lk_py_options_report(const lk_py_option *family, const void *options) {
     PyObject *report = PyDict_New();
     for (; report && family->name; family++) {
+        if (family->kind == LK_PY_SET)
+            continue;
         PyObject *value = load(family, (const char *)options + family->offset);
         if (!value || PyDict_SetItemString(report, family->name, value) < 0)
             Py_CLEAR(report);

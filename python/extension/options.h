@@ -10,7 +10,9 @@ typedef enum lk_py_option_kind {
     LK_PY_STEP,    /* the same or a switch; 0 becomes LK_OFF, and on becomes `on` */
     LK_PY_TOGGLE,  /* a switch, as LK_ON or LK_OFF */
     LK_PY_FLAG,    /* a switch, as a bool */
-    LK_PY_CHOICE   /* one of `choices`, such as "tuned|basic", as its position */
+    LK_PY_CHOICE,  /* one of `choices`, such as "tuned|basic", as its position */
+    LK_PY_SET,     /* one of them, or a tuple or list, as a bit for each */
+    LK_PY_NUMBER   /* a real number, as a double */
 } lk_py_option_kind;
 
 /* A table ends with a row that has no name. */
@@ -32,6 +34,7 @@ typedef struct lk_py_settings {
     int threads;
     union {
         lk_stereo_options stereo;
+        lk_sobel_options sobel;
     } family;
 } lk_py_settings;
 
@@ -45,7 +48,22 @@ enum {
 bool lk_py_options_parse(PyObject *keywords, const lk_py_option *family, lk_py_settings *settings,
                          int *channel_axis);
 
-/* A new dict of the keywords that would give a family's options. */
+enum {
+    LK_PY_MAX_PICKS = 5
+};
+
+/* Some of several things, in the caller's order. */
+typedef struct lk_py_picks {
+    bool tuple; /* they came in one, or in a list, and are returned in one */
+    int count;
+    int places[LK_PY_MAX_PICKS];
+} lk_py_picks;
+
+/* The positions of the words in the value of an LK_PY_SET. */
+bool lk_py_options_list(const lk_py_option *option, PyObject *value, lk_py_picks *picks);
+
+/* A new dict of the keywords that would give a family's options, but for sets, which keep no order.
+ */
 PyObject *lk_py_options_report(const lk_py_option *family, const void *options);
 
 #endif

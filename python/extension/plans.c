@@ -10,7 +10,8 @@
 /* A plan's memory is a few times that of one run's images, which is what the cache counts. */
 enum {
     CACHE_PLANS = 32,
-    CACHE_IMAGE_BYTES = 512 << 20
+    CACHE_IMAGE_BYTES = 512 << 20,
+    BATCH_PIXELS = 1 << 24 /* a plan for batches of this size suits any larger one */
 };
 
 lk_py_shelf lk_py_cache;
@@ -20,15 +21,23 @@ void lk_py_shelves_after_fork(void) {
     forks++;
 }
 
-static lk_array like_of(const lk_py_format *format) {
+static lk_array like_of(const lk_py_request *request) {
+    const lk_py_format *format = &request->format;
     lk_array like = lk_array_image(NULL, format->type, format->rows, format->columns);
+    if (request->operation->takes_batches) {
+        const int64_t frames = BATCH_PIXELS / lk_max(format->rows, 1) / lk_max(format->columns, 1);
+        like = (lk_array){.type = format->type,
+                          .rank = 4,
+                          .shape = {format->batch ? frames + 1 : 1, format->rows, format->columns,
+                                    format->colour ? 3 : 1}};
+    }
     like.memory = format->cuda == LK_PY_HOST ? LK_MEMORY_HOST : LK_MEMORY_CUDA;
     return like;
 }
 
 lk_status lk_py_plan_hire_crew(lk_py_plan *plan) {
     const lk_py_request *request = &plan->request;
-    const lk_array like = like_of(&request->format);
+    const lk_array like = like_of(request);
     lk_device device = *request->operation->get_device(plan->handle);
     const int threads = device.threads;
     device.threads = 1;
@@ -37,6 +46,7 @@ lk_status lk_py_plan_hire_crew(lk_py_plan *plan) {
     for (; plan->crew && plan->crew_size < threads; plan->crew_size++) {
         lk_py_plan *member = &plan->crew[plan->crew_size];
         member->request = *request;
+        member->array_count = plan->array_count;
         LK_TRY(
             request->operation->create(&device, &like, &request->settings.family, &member->handle));
     }
@@ -96,7 +106,7 @@ static lk_status open_device(const lk_py_request *request, int64_t runs, lk_devi
 
 static lk_status create(const lk_py_shelf *shelf, int64_t runs, lk_py_plan *plan) {
     const lk_py_request *request = &plan->request;
-    const lk_array like = like_of(&request->format);
+    const lk_array like = like_of(request);
     const bool has_device = shelf->has_device;
     lk_device device = shelf->device;
     runs = lk_max(runs, shelf->runs);
@@ -107,9 +117,14 @@ static lk_status create(const lk_py_shelf *shelf, int64_t runs, lk_py_plan *plan
             request->operation->create(&device, &like, &request->settings.family, &plan->handle);
     PyEval_RestoreThread(thread);
     LK_TRY(status);
-    plan->result = request->operation->get_result(plan->handle, &like);
-    plan->image_bytes =
-        lk_array_bytes(&plan->result) + request->operation->input_count * lk_array_bytes(&like);
+    const int inputs = request->operation->input_count;
+    const int results = request->operation->get_results(plan->handle, &like, plan->results);
+    const lk_array image =
+        lk_array_image(NULL, like.type, request->format.rows, request->format.columns);
+    plan->array_count = inputs + results;
+    plan->image_bytes = inputs * lk_array_bytes(&image);
+    for (int i = 0; i < results; i++)
+        plan->image_bytes += lk_array_bytes(&plan->results[i]);
     return LK_OK;
 }
 

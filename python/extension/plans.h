@@ -12,6 +12,7 @@ typedef struct lk_py_format {
     lk_type type;
     int cuda; /* as in lk_py_site */
     int64_t rows, columns;
+    int colour, batch; /* only for an operation that takes batches; `batch` only on the host */
 } lk_py_format;
 
 /* Equal requests can use one plan. Unused bytes are zero, so memcmp() compares two. */
@@ -25,10 +26,11 @@ typedef struct lk_py_plan {
     struct lk_py_plan *older;
     lk_py_request request;
     void *handle;
-    lk_array result;                    /* the type and shape of one */
-    int64_t image_bytes;                /* of a run, in and out */
-    void *spares[LK_PY_MAX_INPUTS + 1]; /* host memory for one of each, once a call needs it */
-    struct lk_py_plan *crew;            /* plans for one thread each, once a batch needs them */
+    lk_array results[LK_PY_MAX_PICKS]; /* the type and shape of each, for one image */
+    int array_count;                   /* inputs and results */
+    int64_t image_bytes;               /* of a run, in and out */
+    void *spares[LK_PY_MAX_ARRAYS];    /* host memory for one of each, once a call needs it */
+    struct lk_py_plan *crew;           /* plans for one thread each, once a batch needs them */
     int crew_size;
 } lk_py_plan;
 

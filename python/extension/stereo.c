@@ -44,9 +44,10 @@ static const void *get_options(const void *plan) {
     return lk_stereo_plan_options(plan);
 }
 
-static lk_array get_result(const void *plan, const lk_array *like) {
+static int get_results(const void *plan, const lk_array *like, lk_array *results) {
     (void)plan;
-    return lk_array_image(NULL, LK_F32, like->shape[0], like->shape[1]);
+    *results = lk_array_image(NULL, LK_F32, like->shape[0], like->shape[1]);
+    return 1;
 }
 
 const lk_py_operation lk_py_stereo = {
@@ -61,5 +62,5 @@ const lk_py_operation lk_py_stereo = {
     .run = match,
     .get_device = get_device,
     .get_options = get_options,
-    .get_result = get_result,
+    .get_results = get_results,
 };

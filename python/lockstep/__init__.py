@@ -2,6 +2,7 @@
 
 >>> import lockstep as lk
 >>> disparity = lk.stereo(left, right, disparities=128)
+>>> dx, dy = lk.sobel(image, output=("dx", "dy"))
 
 Functions take NumPy, PyTorch and CuPy arrays, and any other with the buffer protocol or DLPack, and
 return the same kind on the same device. Importing touches no GPU.
@@ -10,7 +11,18 @@ return the same kind on the same device. Importing touches no GPU.
 from lockstep import _core
 from lockstep._devices import Device, devices
 from lockstep._plans import clear_cache
+from lockstep._sobel import SobelOptions, SobelPlan, sobel
 from lockstep._stereo import StereoOptions, StereoPlan, stereo
 
-__all__ = ["Device", "StereoOptions", "StereoPlan", "clear_cache", "devices", "stereo"]
+__all__ = [
+    "Device",
+    "SobelOptions",
+    "SobelPlan",
+    "StereoOptions",
+    "StereoPlan",
+    "clear_cache",
+    "devices",
+    "sobel",
+    "stereo",
+]
 __version__ = _core.version

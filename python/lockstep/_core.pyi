@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-_Format: TypeAlias = tuple[int, int, int, int]
+_Format: TypeAlias = tuple[int, int, int, int, int, int]
 
 version: str
 

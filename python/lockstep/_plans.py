@@ -14,21 +14,26 @@ def clear_cache() -> None:
     _core.clear_cache()
 
 
+def _compare(found: Array, expected: Array) -> None:
+    bits = f"u{expected.itemsize}"
+    differ = (found.view(bits) != expected.view(bits)) & ~(np.isnan(found) & np.isnan(expected))
+    if differ.any():
+        first = tuple(np.argwhere(differ)[0].tolist())
+        raise RuntimeError(
+            f"{differ.sum()} of {expected.size} values differ from the reference: "
+            f"at {first}, {found[first]} should be {expected[first]}"
+        )
+
+
 def check_result(
     operation: str, options: Mapping[str, object], result: Array, *inputs: Array
 ) -> None:
-    """Raises RuntimeError unless the serial reference gives the same result."""
+    """Raises RuntimeError unless the serial reference gives the same result, or tuple of them."""
     reference = {**options, "device": "reference"}
     expected = _core.call(operation, reference, None, *map(to_numpy, inputs))
-    found = to_numpy(result)
-    bits = f"u{expected.itemsize}"
-    differences = np.argwhere(found.view(bits) != expected.view(bits))
-    if len(differences):
-        first = tuple(differences[0].tolist())
-        raise RuntimeError(
-            f"{len(differences)} of {expected.size} values differ from the reference: "
-            f"at {first}, {found[first]} should be {expected[first]}"
-        )
+    several = isinstance(result, tuple)
+    for found, right in zip(result, expected, strict=True) if several else [(result, expected)]:
+        _compare(to_numpy(found), right)
 
 
 class Plan:
@@ -52,7 +57,7 @@ class Plan:
 
     def __repr__(self) -> str:
         keywords = "".join(f", {name}={value!r}" for name, value in self._keywords.items())
-        return f"<{type(self).__name__} for images of shape {self._images[2:]}{keywords}>"
+        return f"<{type(self).__name__} for images of shape {self._images[2:4]}{keywords}>"
 
     @property
     def device(self) -> str:

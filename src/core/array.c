@@ -10,12 +10,9 @@ static const struct {
     size_t size;
     const char *name;
 } types[] = {
-    {0, "unknown"},
-    [LK_U8] = {1, "uint8"},
-    [LK_U16] = {2, "uint16"},
-    [LK_F32] = {4, "float32"},
-    [LK_S16] = {2, "int16"},
-    [LK_S32] = {4, "int32"},
+    {0, "unknown"},           [LK_U8] = {1, "uint8"},
+    [LK_U16] = {2, "uint16"}, [LK_F32] = {4, "float32"},
+    [LK_S16] = {2, "int16"},  [LK_S32] = {4, "int32"},
 };
 
 static int type_index(lk_type type) {
@@ -107,7 +104,8 @@ lk_status lk_array_check(const lk_array *array, const char *role) {
     LK_TRY(lk_array_check_shape(array, role));
     LK_TRY(lk_array_find_span(array, role, &span));
     const int last = array->rank - 1;
-    if (array->shape[last] > 1 && lk_array_stride(array, last) != (int64_t)lk_type_size(array->type))
+    if (array->shape[last] > 1 &&
+        lk_array_stride(array, last) != (int64_t)lk_type_size(array->type))
         return LK_FAIL(LK_ERROR_ARGUMENT,
                        "%s must have adjacent elements along its last axis, not %" PRId64
                        " bytes apart",

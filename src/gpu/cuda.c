@@ -222,7 +222,9 @@ static lk_status launch(lk_gpu_queue *queue, void *kernel, const lk_gpu_grid *gr
         lk_cuda_attribute early = {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, {1}};
         const lk_cuda_launch config = {{grid->groups[0], grid->groups[1], 1},
                                        {grid->items[0], grid->items[1], 1},
-                                       .stream = queue->stream, &early, 1};
+                                       .stream = queue->stream,
+                                       &early,
+                                       1};
         return check(later.cuLaunchKernelEx(&config, kernel, values, NULL), "cuLaunchKernelEx");
     }
     return CALL(cuLaunchKernel, kernel, grid->groups[0], grid->groups[1], 1, grid->items[0],

@@ -58,7 +58,8 @@ typedef enum lk_gpu_direction {
 } lk_gpu_direction;
 
 /* Adds the next port, for arrays with the type and shape of `like`, or fewer rows. If that is in
- * host memory the port gets a device copy and staging; otherwise it takes only arrays on the device. */
+ * host memory the port gets a device copy and staging; otherwise it takes only arrays on the
+ * device. */
 lk_status lk_gpu_job_add_port(lk_gpu_job *job, const lk_array *like, lk_gpu_direction direction);
 
 /* Where a kernel finds a port's array: row y starts `offset + y * stride` bytes into `buffer`. */

@@ -193,8 +193,11 @@ static bool goes_directly(const lk_gpu_queue *queue, const move *m) {
 }
 
 static lk_status move_directly(lk_gpu_queue *queue, const move *m) {
-    const lk_gpu_transfer whole = {m->direction, {m->buffer, m->device_rows.offset, 0},
-                                   m->host + m->host_rows.offset, m->host_rows.bytes, 1};
+    const lk_gpu_transfer whole = {m->direction,
+                                   {m->buffer, m->device_rows.offset, 0},
+                                   m->host + m->host_rows.offset,
+                                   m->host_rows.bytes,
+                                   1};
     LK_TRY(queue->gpu->backend->copy(queue, &whole, NULL));
     return m->direction == LK_GPU_IN ? LK_OK : queue->gpu->backend->finish(queue);
 }

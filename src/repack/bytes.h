@@ -33,7 +33,8 @@ LK_INLINE lk_s16 weigh_half(const channels *c, const uchar *from) {
 
 static bool has_colour_bytes(const repack_layout *l) {
     return l->bytes == 1 && l->colour && l->to_column == 1 && l->columns >= LEAST_COLUMNS &&
-           (l->from_column == 3 || l->from_column == 4) && (l->from_channel == 1 || l->from_channel == -1);
+           (l->from_column == 3 || l->from_column == 4) &&
+           (l->from_channel == 1 || l->from_channel == -1);
 }
 
 static void repack_colour_bytes(const repack_layout *layout, uchar *to, const uchar *from) {

@@ -34,7 +34,9 @@ LK_INLINE uint repack_grey_bits(int bytes, uint red, uint green, uint blue) {
 
 /* The bits of the element of `bytes` at `at`. */
 LK_INLINE uint repack_load(int bytes, LK_GLOBAL const uchar *at) {
-    return bytes == 1 ? *at : bytes == 2 ? *(LK_GLOBAL const ushort *)at : *(LK_GLOBAL const uint *)at;
+    return bytes == 1   ? *at
+           : bytes == 2 ? *(LK_GLOBAL const ushort *)at
+                        : *(LK_GLOBAL const uint *)at;
 }
 
 LK_INLINE void repack_store(int bytes, LK_GLOBAL uchar *at, uint bits) {

@@ -75,8 +75,9 @@ lk_status lk_repack_on_gpu(lk_gpu *gpu, const repack_layout *layout, const lk_sp
         lk_divide_up(layout->rows, REPACK_TILE) * lk_divide_up(layout->columns, REPACK_TILE);
     if (tiles > INT_MAX)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the image is too large to repack on a GPU");
-    const lk_gpu_grid grid = {.groups = {(int)tiles, 1},
-                              .items = {(int)lk_min(ITEMS, lk_gpu_get_limits(gpu)->group_items), 1}};
+    const lk_gpu_grid grid = {
+        .groups = {(int)tiles, 1},
+        .items = {(int)lk_min(ITEMS, lk_gpu_get_limits(gpu)->group_items), 1}};
     repacker *r = NULL;
     LK_TRY(take(gpu, &to->bytes, &r));
     const lk_status status = launch(r, grid, layout, to, from, run);

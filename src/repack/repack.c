@@ -81,7 +81,8 @@ static void repack_piece(void *context, int64_t index, int worker) {
     }
 }
 
-void lk_repack_on_host(lk_isa isa, int threads, const repack_layout *l, void *to, const void *from) {
+void lk_repack_on_host(lk_isa isa, int threads, const repack_layout *l, void *to,
+                       const void *from) {
     static const lk_repack_kernel *const kernels[LK_ISA_COUNT] = LK_ISA_TABLE(lk_repack);
     const lk_repack_kernel *kernel = kernels[isa];
     host_job job = {*l, kernel ? kernel : &lk_repack_scalar, .to = to, .from = from};
@@ -105,7 +106,8 @@ lk_status lk_array_repack(const lk_device *device, const lk_array *to, const lk_
         return LK_FAIL(LK_ERROR_ARGUMENT, "the repacked image overlaps its source");
     const repack_layout layout = layout_of(to, from);
     if (to->memory == LK_MEMORY_HOST) {
-        lk_repack_on_host(device ? device->isa : lk_isa_best(), device ? device->threads : 1, &layout, lk_array_row(to, 0), lk_array_row(from, 0));
+        lk_repack_on_host(device ? device->isa : lk_isa_best(), device ? device->threads : 1,
+                          &layout, lk_array_row(to, 0), lk_array_row(from, 0));
         return LK_OK;
     }
     if (!device)

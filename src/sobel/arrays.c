@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 const char *const lk_sobel_roles[LK_SOBEL_ARRAYS] = {"the magnitude", "dx",       "dy",
-                                                   "the angle",     "the mask", "the image"};
+                                                     "the angle",     "the mask", "the image"};
 
 /* An array as frames, rows, columns and channels. An axis of length 1 has a dense one's step. */
 typedef struct axes {
@@ -71,8 +71,9 @@ static lk_status bind_result(const sobel_settings *s, const lk_array *result, in
         return LK_FAIL(LK_ERROR_ARGUMENT, "%s has %" PRId64 " frames, but the image has %" PRId64,
                        role, a.shape[0], arrays->frames);
     LK_TRY(bind(result, output, lk_sobel_result_type(s, output), s->rows, s->columns, &a, arrays));
-    return overlaps_itself(&a) ? LK_FAIL(LK_ERROR_ARGUMENT, "the rows of %s overlap each other", role)
-                               : LK_OK;
+    return overlaps_itself(&a)
+               ? LK_FAIL(LK_ERROR_ARGUMENT, "the rows of %s overlap each other", role)
+               : LK_OK;
 }
 
 lk_status lk_sobel_arrays_bind(const lk_sobel_setup *setup, const lk_array *image,
@@ -86,7 +87,8 @@ lk_status lk_sobel_arrays_bind(const lk_sobel_setup *setup, const lk_array *imag
         LK_TRY(bind_result(&setup->settings, results, output, image->rank == 4, arrays));
         for (int other = 0; other < LK_SOBEL_ARRAYS; other++)
             if (given[other] && lk_arrays_overlap(results, given[other]))
-                return LK_FAIL(LK_ERROR_ARGUMENT, "%s overlaps %s", lk_sobel_roles[output], lk_sobel_roles[other]);
+                return LK_FAIL(LK_ERROR_ARGUMENT, "%s overlaps %s", lk_sobel_roles[output],
+                               lk_sobel_roles[other]);
         given[output] = results++;
     }
     return LK_OK;

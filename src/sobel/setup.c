@@ -88,7 +88,8 @@ lk_status lk_sobel_setup_create(const lk_array *like, const lk_sobel_options *op
     o.size = o.size ? o.size : 3;
     LK_TRY(check_options(&o));
     LK_TRY(check_like(like, &o));
-    *setup = (lk_sobel_setup){*like, o, settings_of(like, &o), like->rank == 4 ? like->shape[0] : 1};
+    *setup =
+        (lk_sobel_setup){*like, o, settings_of(like, &o), like->rank == 4 ? like->shape[0] : 1};
     return LK_OK;
 }
 

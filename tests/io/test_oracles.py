@@ -31,8 +31,8 @@ class Library:
         self.c = ctypes.CDLL(str(path))
         self.c.lk_error_message.restype = ctypes.c_char_p
 
-    def call(self, name, path, array, *rest):
-        if getattr(self.c, name)(os.fsencode(path), ctypes.byref(array), *rest):
+    def call(self, name, path, array, *rest, first=()):
+        if getattr(self.c, name)(*first, os.fsencode(path), ctypes.byref(array), *rest):
             raise OSError(self.c.lk_error_message().decode())
 
     def read(self, path):
@@ -46,7 +46,7 @@ class Library:
     def write(self, path, values, *rest, function="lk_image_write"):
         kind = TYPES.index(values.dtype.type)
         array = Array(values.ctypes.data, kind, values.ndim, values.shape, values.strides)
-        self.call(function, path, array, *rest)
+        self.call(function, path, array, *rest, first=[None])
 
 
 @pytest.fixture(scope="module")

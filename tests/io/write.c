@@ -142,7 +142,8 @@ static void unfit_arrays_are_refused(void **state) {
     bad[4].shape[1] = 0;
     bad[5].strides[1] = 2;
     for (int i = 0; i < LK_COUNT(bad); i++)
-        assert_failure(lk_image_write(NULL, "a.npy", &bad[i]), LK_ERROR_ARGUMENT, "a.npy: the array");
+        assert_failure(lk_image_write(NULL, "a.npy", &bad[i]), LK_ERROR_ARGUMENT,
+                       "a.npy: the array");
     assert_int_equal(lk_image_write(NULL, "a.npy", NULL), LK_ERROR_ARGUMENT);
     assert_failure(lk_image_write(NULL, NULL, &bytes), LK_ERROR_ARGUMENT, "the name of the file");
     assert_failure(lk_disparity_write_kitti(NULL, "", &floats), LK_ERROR_ARGUMENT,

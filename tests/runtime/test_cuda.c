@@ -126,7 +126,8 @@ static void pinned_memory_crosses_in_one_copy(void **state) {
     assert_ok(lk_array_create(gpu, &expected, &there));
     assert_ok(lk_gpu_enter(&queue));
     assert_ok(lk_cuda_backend.pin(gpu->gpu, bytes, &pinned));
-    const lk_array here = lk_array_image(memcpy(pinned.data, expected.data, bytes), LK_U8, 3000, 2000);
+    const lk_array here =
+        lk_array_image(memcpy(pinned.data, expected.data, bytes), LK_U8, 3000, 2000);
     const int before = mock_cuda.commands;
     assert_ok(lk_array_copy(gpu, &there, &here));
     memset(pinned.data, 0, bytes);

@@ -75,7 +75,8 @@ static inline lk_s32 lk_s32_load_u16(const void *from) {
 }
 
 static inline lk_u8 lk_u8_load_blocks(const uint8_t *from, int64_t step) {
-    return (lk_u8)_mm256_set_m128i(_mm_loadu_si128((const __m128i *)(from + step)), _mm_loadu_si128((const __m128i *)(from)));
+    return (lk_u8)_mm256_set_m128i(_mm_loadu_si128((const __m128i *)(from + step)),
+                                   _mm_loadu_si128((const __m128i *)(from)));
 }
 
 static inline lk_u8 lk_u8_lookup(lk_u8 a, lk_u8 indices) {
@@ -91,7 +92,8 @@ static inline lk_s16 lk_s16_abs(lk_s16 a) {
 }
 
 static inline lk_s32 lk_s16_squares(lk_s16 a, lk_s16 b, int half) {
-    const __m256i pairs = half ? _mm256_unpackhi_epi16((__m256i)a, (__m256i)b) : _mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
+    const __m256i pairs = half ? _mm256_unpackhi_epi16((__m256i)a, (__m256i)b)
+                               : _mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
     return (lk_s32)_mm256_madd_epi16(pairs, pairs);
 }
 

@@ -88,7 +88,8 @@ static inline lk_s16 lk_s16_abs(lk_s16 a) {
 }
 
 static inline lk_s32 lk_s16_squares(lk_s16 a, lk_s16 b, int half) {
-    const __m512i pairs = half ? _mm512_unpackhi_epi16((__m512i)a, (__m512i)b) : _mm512_unpacklo_epi16((__m512i)a, (__m512i)b);
+    const __m512i pairs = half ? _mm512_unpackhi_epi16((__m512i)a, (__m512i)b)
+                               : _mm512_unpacklo_epi16((__m512i)a, (__m512i)b);
     return (lk_s32)_mm512_madd_epi16(pairs, pairs);
 }
 

@@ -87,7 +87,8 @@ static inline lk_s16 lk_s16_abs(lk_s16 a) {
 }
 
 static inline lk_s32 lk_s16_squares(lk_s16 a, lk_s16 b, int half) {
-    const __m128i pairs = half ? _mm_unpackhi_epi16((__m128i)a, (__m128i)b) : _mm_unpacklo_epi16((__m128i)a, (__m128i)b);
+    const __m128i pairs = half ? _mm_unpackhi_epi16((__m128i)a, (__m128i)b)
+                               : _mm_unpacklo_epi16((__m128i)a, (__m128i)b);
     return (lk_s32)_mm_madd_epi16(pairs, pairs);
 }
 

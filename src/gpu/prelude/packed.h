@@ -46,7 +46,10 @@ LK_INLINE uint lk_word_extend(uint word, uint more, int count) {
     uint result;
     asm("prmt.b32 %0, %1, %2, %3;"
         : "=r"(result)
-        : "r"(word), "r"(more), "r"(count == 1 ? 0x6540 : count == 2 ? 0x5410 : 0x4210));
+        : "r"(word), "r"(more),
+          "r"(count == 1   ? 0x6540
+              : count == 2 ? 0x5410
+                           : 0x4210));
     return result;
 #else
     return (word & ((1U << (8 * count)) - 1)) | more << (8 * count);

@@ -105,8 +105,8 @@ LK_INLINE bool is_direct(const sobel_settings *s, int output) {
     return (output == SOBEL_DX || output == SOBEL_DY) && !s->saturate;
 }
 
-LK_INLINE void filter_output(const sobel_settings *s, int taps, int output, bool bytes,
-                             filtered in, bool stream, uchar *to) {
+LK_INLINE void filter_output(const sobel_settings *s, int taps, int output, bool bytes, filtered in,
+                             bool stream, uchar *to) {
     if (output == SOBEL_DX)
         filter_sized(s, taps, DX, bytes, in, stream, to);
     else if (output == SOBEL_DY || sizeof(lane) > 2)

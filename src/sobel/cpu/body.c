@@ -16,7 +16,7 @@ enum {
      * transposed, enough to use whole lines of it. */
     GATHERED_COLUMNS = 8192,
     TRANSPOSED_COLUMNS = 512,
-    STREAMED_COLUMNS = 256, /* in fewer, the lines at the rows' ends outweigh the gain */
+    STREAMED_COLUMNS = 256,   /* in fewer, the lines at the rows' ends outweigh the gain */
     STREAMED_BYTES = 24 << 20 /* more than a share of most last-level caches */
 };
 
@@ -47,7 +47,8 @@ static void define_frame(const sobel_settings *s, const lk_sobel_arrays *arrays,
             for (int output = 0; output < SOBEL_OUTPUTS; output++)
                 if (s->outputs >> output & 1)
                     repack_store(sobel_result_bytes(s, output),
-                                 lk_sobel_address(arrays, output, piece->frame, y, x), bits[output]);
+                                 lk_sobel_address(arrays, output, piece->frame, y, x),
+                                 bits[output]);
         }
 }
 
@@ -60,7 +61,7 @@ static void filter_frame(const host_job *job, const sobel_piece *piece, int work
                           lk_array_row(&job->arrays->spans[LK_SOBEL_IMAGE], 0),
                           job->arrays->steps[LK_SOBEL_IMAGE],
                           job->stream,
- host->scratch + (int64_t)worker * LK_SOBEL_SCRATCH_BYTES};
+                          host->scratch + (int64_t)worker * LK_SOBEL_SCRATCH_BYTES};
     if (job->gather) {
         const sobel_piece source = lk_sobel_find_source(s, piece);
         uchar *grey = host->greys + worker * host->grey_bytes;
@@ -92,12 +93,15 @@ static lk_status host_run(void *state, const void *bound, const lk_run *run) {
     const int64_t pixels = arrays->frames * s->rows * s->columns;
     const int64_t share = lk_divide_up(pixels, PIECES_A_THREAD * host->threads);
     host_job job = {host, arrays, .gather = !lk_sobel_is_plain(s, arrays),
-                    .stream = s->columns >= STREAMED_COLUMNS && pixels > STREAMED_BYTES / (s->bytes + lk_sobel_pixel_bytes(s))};
+                    .stream = s->columns >= STREAMED_COLUMNS &&
+                              pixels > STREAMED_BYTES / (s->bytes + lk_sobel_pixel_bytes(s))};
     const sobel_steps *steps = &arrays->steps[LK_SOBEL_IMAGE];
-    const int gathered = llabs(steps->row) < llabs(steps->column) ? TRANSPOSED_COLUMNS : GATHERED_COLUMNS;
+    const int gathered =
+        llabs(steps->row) < llabs(steps->column) ? TRANSPOSED_COLUMNS : GATHERED_COLUMNS;
     job.cut = lk_sobel_cut_up(s, lk_clamp(share, LEAST_PIXELS, MOST_PIXELS),
                               job.gather ? gathered : MOST_PIXELS);
-    job.progress = (lk_tally){.run = run, .pieces = lk_sobel_count_pieces(s, &job.cut, arrays->frames)};
+    job.progress =
+        (lk_tally){.run = run, .pieces = lk_sobel_count_pieces(s, &job.cut, arrays->frames)};
     lk_parallel_for(host->threads, job.progress.pieces, run_piece, &job);
     return LK_OK;
 }
@@ -130,7 +134,8 @@ static lk_status host_create(const void *given, const lk_device *device, void **
         return LK_OK;
     host->kernel = choose_kernel(s, device->isa);
     /* No page of this is touched until a run needs it. */
-    host->grey_bytes = lk_max(count_grey_bytes(s, GATHERED_COLUMNS), count_grey_bytes(s, TRANSPOSED_COLUMNS));
+    host->grey_bytes =
+        lk_max(count_grey_bytes(s, GATHERED_COLUMNS), count_grey_bytes(s, TRANSPOSED_COLUMNS));
     host->greys = lk_allocate(host->threads * host->grey_bytes);
     host->scratch = lk_allocate_zeroed((int64_t)host->threads * LK_SOBEL_SCRATCH_BYTES);
     return host->greys && host->scratch ? LK_OK : LK_ERROR_MEMORY;

@@ -43,8 +43,8 @@ LK_INLINE void filter_vector_down(int bytes, int taps, const uchar *const *rows,
 }
 
 /* The last vector steps back, so that nothing past `count` is read. */
-LK_INLINE void filter_down(int bytes, int taps, const uchar *const *rows, int count,
-                           bool smoothed, bool sloped, buffers *b) {
+LK_INLINE void filter_down(int bytes, int taps, const uchar *const *rows, int count, bool smoothed,
+                           bool sloped, buffers *b) {
     for (lk_long x = 0; x < count - LANES; x += LANES)
         filter_vector_down(bytes, taps, rows, x, smoothed, sloped, b);
     filter_vector_down(bytes, taps, rows, max(count - LANES, 0), smoothed, sloped, b);
@@ -76,7 +76,8 @@ LK_INLINE filtered fill_buffers(const sobel_settings *s, int bytes, int taps, co
         b->smooth[LANES + x - first] = folded < 0 ? 0 : b->smooth[LANES + folded - first];
         b->slope[LANES + x - first] = folded < 0 ? 0 : b->slope[LANES + folded - first];
     }
-    return (filtered){b->smooth + (LANES + start - first), b->slope + (LANES + start - first), count};
+    return (filtered){b->smooth + (LANES + start - first), b->slope + (LANES + start - first),
+                      count};
 }
 
 /* One copy of the second pass for each kernel serves all its callers. */

@@ -33,7 +33,7 @@ enum {
 /* A tuned body overwrites the fields that it is compiled for with constants. */
 typedef struct sobel_settings {
     int bytes;   /* of a sample: 1, 2, or 4 for float */
-    int taps;  /* SOBEL_3 to SOBEL_7 */
+    int taps;    /* SOBEL_3 to SOBEL_7 */
     int outputs; /* a bit for each */
     int colour, l1, saturate;
     int border;
@@ -69,16 +69,17 @@ LK_INLINE int sobel_inset(const sobel_settings *s) {
 /* Each filter takes the window that starts at `v`, of ints, floats or vectors of them. dx is the
  * slope along a row of values smoothed down their columns, and dy the smoothing along a row of
  * slopes down their columns. Every body keeps this order, so floats round alike in all. */
-#define SOBEL_SMOOTH(taps, v)                                                     \
-    ((taps) == SOBEL_3        ? ((v)[0] + (v)[2]) + 2 * (v)[1]                    \
-     : (taps) == SOBEL_SCHARR ? 3 * ((v)[0] + (v)[2]) + 10 * (v)[1]               \
-     : (taps) == SOBEL_5 ? ((v)[0] + (v)[4]) + 4 * ((v)[1] + (v)[3]) + 6 * (v)[2] \
+#define SOBEL_SMOOTH(taps, v)                                       \
+    ((taps) == SOBEL_3        ? ((v)[0] + (v)[2]) + 2 * (v)[1]      \
+     : (taps) == SOBEL_SCHARR ? 3 * ((v)[0] + (v)[2]) + 10 * (v)[1] \
+     : (taps) == SOBEL_5                                            \
+         ? ((v)[0] + (v)[4]) + 4 * ((v)[1] + (v)[3]) + 6 * (v)[2]   \
          : ((v)[0] + (v)[6]) + 6 * ((v)[1] + (v)[5]) + 15 * ((v)[2] + (v)[4]) + 20 * (v)[3])
 
 #define SOBEL_SLOPE(taps, v)                                         \
     ((taps) < SOBEL_5    ? (v)[2] - (v)[0]                           \
      : (taps) == SOBEL_5 ? ((v)[4] - (v)[0]) + 2 * ((v)[3] - (v)[1]) \
-                           : ((v)[6] - (v)[0]) + 4 * ((v)[5] - (v)[1]) + 5 * ((v)[4] - (v)[2]))
+                         : ((v)[6] - (v)[0]) + 4 * ((v)[5] - (v)[1]) + 5 * ((v)[4] - (v)[2]))
 
 /* The row or column, of `count`, that stands for `index`; -1 where the value is zero. */
 LK_INLINE int sobel_fold(int border, int index, int count) {

@@ -29,7 +29,9 @@ LK_INLINE void sobel_read_window(const sobel_settings *s, LK_GLOBAL const uchar 
             const int column = sobel_fold(s->border, x + start + i, s->width);
             const int row = sobel_fold(s->border, y + start + j, s->height);
             const lk_long at = sobel_offset(steps, frame, row, column);
-            window[i][j] = row < 0 || column < 0 ? 0 : repack_sample(s->bytes, s->colour, image + at, steps->channel);
+            window[i][j] = row < 0 || column < 0
+                               ? 0
+                               : repack_sample(s->bytes, s->colour, image + at, steps->channel);
         }
 }
 

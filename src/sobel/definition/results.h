@@ -24,7 +24,8 @@ LK_INLINE int sobel_root(int largest, int dx, int dy) {
     if (largest < 1024 && LK_ROOT_IS_CLOSE)
         return sobel_small_root(squares);
     const float x = (float)dx, y = (float)dy;
-    uint root = (uint)(int)lk_root_estimate(largest < 1 << 15 ? (float)(int)squares : x * x + y * y);
+    uint root =
+        (uint)(int)lk_root_estimate(largest < 1 << 15 ? (float)(int)squares : x * x + y * y);
     if (largest > 1 << 18) { /* a float may be 18 off, which one of Newton's steps mends */
         const float step = (float)(int)(squares - root * root) / (float)max(2 * (int)root, 2);
         root += (uint)((int)(step + 64) - 64);

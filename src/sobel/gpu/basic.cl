@@ -10,6 +10,7 @@ LK_KERNEL sobel_basic(SOBEL_PARAMETERS) {
     for (int output = 0; output < SOBEL_OUTPUTS; output++)
         if (s->outputs >> output & 1)
             repack_store(sobel_result_bytes(s, output),
-                         results[output] + sobel_offset(&launch.steps[output], at.frame, at.y, at.x),
+                         results[output] +
+                             sobel_offset(&launch.steps[output], at.frame, at.y, at.x),
                          bits[output]);
 }

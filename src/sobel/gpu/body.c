@@ -1,6 +1,7 @@
 /* Sobel on a GPU. Arrays on the device take one launch on the caller's stream. Host arrays are cut
  * into pieces, and each of several threads takes its pieces through a lane of its own, so that
- * copies on the host, both directions of the link and the kernels all overlap, in bounded memory. */
+ * copies on the host, both directions of the link and the kernels all overlap, in bounded memory.
+ */
 #include "sobel/gpu/lane.h"
 
 #include "cpu/pool.h"
@@ -38,8 +39,8 @@ static lk_status create_lanes(gpu_state *gpu, int64_t frames) {
     const int bytes = s->bytes + lk_sobel_pixel_bytes(s);
     const int threads = (int)lk_min(gpu->device.threads, MOST_LANES);
     const int64_t pixels = frames * s->rows * s->columns;
-    const int64_t share =
-        lk_clamp(lk_divide_up(pixels, threads), LEAST_PIECE_BYTES / bytes, MOST_PIECE_BYTES / bytes);
+    const int64_t share = lk_clamp(lk_divide_up(pixels, threads), LEAST_PIECE_BYTES / bytes,
+                                   MOST_PIECE_BYTES / bytes);
     gpu->cut = lk_sobel_cut_up(s, lk_min(share, pixels), s->columns);
     const int64_t wanted = lk_min(threads, lk_sobel_count_pieces(s, &gpu->cut, frames));
     while (gpu->lane_count < wanted)
@@ -56,8 +57,8 @@ static lk_status gpu_create(const void *given, const lk_device *device, void **s
         return LK_ERROR_MEMORY;
     gpu->device = *device;
     gpu->program.settings = setup->settings;
-    gpu->program.shape = lk_sobel_shape_choose(&setup->settings, device->variant,
-                                               lk_gpu_get_limits(device->gpu));
+    gpu->program.shape =
+        lk_sobel_shape_choose(&setup->settings, device->variant, lk_gpu_get_limits(device->gpu));
     LK_TRY(lk_sobel_lane_create(&gpu->direct, &gpu->device, &gpu->program, NULL));
     return setup->like.memory == LK_MEMORY_HOST ? create_lanes(gpu, setup->frames) : LK_OK;
 }
@@ -110,8 +111,8 @@ static lk_status gpu_run(void *state, const void *bound, const lk_run *run) {
     bool on_host = false;
     for (int i = 0; i < LK_SOBEL_ARRAYS; i++)
         on_host |= arrays->spans[i].data && arrays->spans[i].memory == LK_MEMORY_HOST;
-    const lk_status status =
-        on_host && gpu->lane_count ? run_in_lanes(gpu, arrays, run) : run_directly(gpu, arrays, run);
+    const lk_status status = on_host && gpu->lane_count ? run_in_lanes(gpu, arrays, run)
+                                                        : run_directly(gpu, arrays, run);
     if (run->timing)
         *run->timing = collect_timing(gpu);
     return status;

@@ -15,7 +15,8 @@ static lk_status add_ports(lk_sobel_lane *lane, const lk_sobel_cut *cut) {
     const sobel_settings *s = &lane->program->settings;
     for (int i = 0; i < LK_SOBEL_ARRAYS; i++) {
         const bool in = i == LK_SOBEL_IMAGE;
-        lk_array like = lk_array_image(NULL, LK_U8, 1, (int64_t)(in ? s->width : s->columns) * element_bytes(s, i));
+        lk_array like = lk_array_image(NULL, LK_U8, 1,
+                                       (int64_t)(in ? s->width : s->columns) * element_bytes(s, i));
         if (cut)
             like.shape[0] = cut->frames * (in ? lk_sobel_source_rows(s, cut) : cut->rows);
         else
@@ -37,7 +38,8 @@ lk_status lk_sobel_lane_create(lk_sobel_lane *lane, const lk_device *device,
     if (!program->built)
         LK_TRY(lk_gpu_job_build(lane->job, &source, &program->built));
     const bool tuned = program->shape.tuned;
-    LK_TRY(lk_gpu_job_kernel(lane->job, program->built, tuned ? "sobel_any" : "sobel_basic", &lane->any));
+    LK_TRY(lk_gpu_job_kernel(lane->job, program->built, tuned ? "sobel_any" : "sobel_basic",
+                             &lane->any));
     lane->aligned = lane->any;
     if (tuned)
         LK_TRY(lk_gpu_job_kernel(lane->job, program->built, "sobel_aligned", &lane->aligned));
@@ -64,9 +66,8 @@ bool lk_sobel_lane_takes_batches(const sobel_settings *s, const lk_sobel_arrays 
 
 /* The rows of a host array that a piece moves, and their steps once they are on the device. Colour
  * crosses the link as grey, which the kernel then reads as three equal channels. */
-static lk_array find_rows(const lk_sobel_lane *lane,
-                          const lk_sobel_arrays *arrays, int index, const sobel_piece *piece,
-                          sobel_steps *steps) {
+static lk_array find_rows(const lk_sobel_lane *lane, const lk_sobel_arrays *arrays, int index,
+                          const sobel_piece *piece, sobel_steps *steps) {
     const sobel_settings *s = &lane->program->settings;
     const sobel_piece box = index == LK_SOBEL_IMAGE ? lk_sobel_find_source(s, piece) : *piece;
     *steps = lk_sobel_dense_steps(&box, element_bytes(s, index));
@@ -110,7 +111,8 @@ static void launch_piece(const lk_sobel_lane *lane, sobel_launch *launch, lk_gpu
     launch->items = launch->across.count * launch->down.count * (uint)launch->piece.frames;
     const bool aligned = !shape->tuned || is_aligned(lane, launch, views);
     const lk_gpu_grid grid = {{(int)lk_divide_up(launch->items, shape->items - !aligned), 1},
-                              {shape->items, 1}, shape->tuned};
+                              {shape->items, 1},
+                              shape->tuned};
     lk_gpu_argument arguments[1 + LK_SOBEL_ARRAYS] = {LK_GPU_ARGUMENT(*launch)};
     for (int i = 0; i < LK_SOBEL_ARRAYS; i++)
         arguments[1 + i] = LK_GPU_ARGUMENT(views[views[i].buffer ? i : LK_SOBEL_IMAGE].buffer);

@@ -18,7 +18,8 @@ LK_INLINE sobel_source sobel_find_source(const sobel_settings *s, const sobel_la
     const int top = at.y + inset - SOBEL_RADIUS;
     const int last_y = launch->piece.top + launch->piece.rows - 1 + inset + SOBEL_RADIUS;
     sobel_source source = {
-        {0}, steps.column, steps.channel, at.x + inset, s->columns - 1 + inset + SOBEL_RADIUS, 0, 0};
+        {0}, steps.column, steps.channel, at.x + inset, s->columns - 1 + inset + SOBEL_RADIUS, 0,
+        0};
     lk_long offset = sobel_offset(&steps, at.frame, top, source.x);
     const bool inside = top >= 0 && top + SOBEL_SOURCE_ROWS - 1 <= min(last_y, s->height - 1);
     if (inside) {
@@ -123,12 +124,14 @@ LK_INLINE void sobel_clear_border(const sobel_source *source, sobel_block *block
             block->words[i][w] = zero ? 0 : block->words[i][w];
         LK_UNROLL
         for (int side = 0; side < 2 * SOBEL_RADIUS; side++)
-            if (zero || source->zero_columns >> (side < SOBEL_RADIUS ? side : side + SOBEL_COLUMNS) & 1)
+            if (zero ||
+                source->zero_columns >> (side < SOBEL_RADIUS ? side : side + SOBEL_COLUMNS) & 1)
                 block->sides[i][side] = 0;
     }
 }
 
-/* If `aligned`, the image is grey, and each row of the block is inside it and aligned to its size. */
+/* If `aligned`, the image is grey, and each row of the block is inside it and aligned to its size.
+ */
 LK_INLINE void sobel_load(const sobel_settings *s, const sobel_launch *launch,
                           LK_GLOBAL const uchar *image, sobel_corner at, bool aligned,
                           sobel_block *block) {

@@ -14,12 +14,14 @@ typedef struct tuning {
 /* Measured on Hopper. The lightest jobs gain from fewer rows read twice, and those with a little
  * more arithmetic from more groups to hide it behind. The rest need their registers. */
 static tuning tune(const sobel_settings *s) {
-    if (getenv("ROWS")) return (tuning){atoi(getenv("ROWS")), atoi(getenv("GROUPS_"))};
+    if (getenv("ROWS"))
+        return (tuning){atoi(getenv("ROWS")), atoi(getenv("GROUPS_"))};
     if (s->bytes > 1 || s->colour || sobel_radius(s->taps) > 1)
         return (tuning){4, 4};
     if (!(s->outputs & ~(1 << SOBEL_DX | 1 << SOBEL_DY)))
         return (tuning){8, 6};
-    return (tuning){4, s->outputs == 1 << SOBEL_MAGNITUDE || s->outputs == 1 << SOBEL_MASK ? 10 : 6};
+    return (tuning){4,
+                    s->outputs == 1 << SOBEL_MAGNITUDE || s->outputs == 1 << SOBEL_MASK ? 10 : 6};
 }
 
 lk_sobel_shape lk_sobel_shape_choose(const sobel_settings *s, lk_variant variant,
@@ -33,7 +35,8 @@ lk_sobel_shape lk_sobel_shape_choose(const sobel_settings *s, lk_variant variant
     const tuning t = tune(s);
     const int rows = (int)lk_min(t.rows, limits->local_bytes / (words * 4 * SOBEL_ITEMS));
     if (variant != LK_VARIANT_TUNED || limits->group_items < SOBEL_ITEMS || rows < 1)
-        return (lk_sobel_shape){.items = (int)lk_min(SOBEL_ITEMS, limits->group_items), .columns = 1, .rows = 1};
+        return (lk_sobel_shape){
+            .items = (int)lk_min(SOBEL_ITEMS, limits->group_items), .columns = 1, .rows = 1};
     lk_sobel_shape shape = {true, SOBEL_ITEMS, columns, rows, ""};
     (void)snprintf(shape.defines, sizeof shape.defines,
                    "#define SOBEL_BYTES %d\n#define SOBEL_TAPS %d\n#define SOBEL_RADIUS %d\n"

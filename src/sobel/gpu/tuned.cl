@@ -94,7 +94,8 @@ LK_KERNEL_SIZED(SOBEL_ITEMS, SOBEL_GROUPS * 2 / 3 + 1) sobel_any(SOBEL_PARAMETER
         for (int output = 0; output < SOBEL_OUTPUTS; output++) {
             LK_UNROLL
             for (int w = 0; w < 4; w++)
-                if (SOBEL_WANTED >> output & 1 && 4 * w < SOBEL_COLUMNS * sobel_result_bytes(&s, output))
+                if (SOBEL_WANTED >> output & 1 &&
+                    4 * w < SOBEL_COLUMNS * sobel_result_bytes(&s, output))
                     own[(sobel_first_line(&s, output, row) + w) * SOBEL_ITEMS] = words[output][w];
         }
     }
