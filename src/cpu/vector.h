@@ -22,6 +22,8 @@
  *                               bits. That puts two such halves back in their order
  *   lk_s16_saturate(a, b)       the lanes of a, then of b, clamped to bytes
  *   lk_f32_root(a), lk_f32_round(a)   the latter to the nearest integer
+ *   lk_f32_rough_root(a)        of whole numbers; quicker, and within 2^-13 of the root's size, if
+ *                               LK_HAS_ROUGH_ROOT, and otherwise lk_f32_root(a)
  *   lk_u8_stream(to, a)         a store to an aligned vector that bypasses the caches, if any does
  *   lk_stream_fence()           orders such stores before later ones */
 #ifndef LK_CPU_VECTOR_H
@@ -59,5 +61,10 @@ typedef lk_u32 lk_u32_unaligned __attribute__((aligned(4)));
 typedef lk_f32 lk_f32_unaligned __attribute__((aligned(4)));
 
 #include LK_VECTOR_HEADER
+
+#ifndef LK_HAS_ROUGH_ROOT
+#define LK_HAS_ROUGH_ROOT 0
+#define lk_f32_rough_root lk_f32_root
+#endif
 
 #endif

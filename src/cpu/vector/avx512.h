@@ -106,6 +106,11 @@ static inline lk_f32 lk_f32_root(lk_f32 a) {
     return _mm512_sqrt_ps(a);
 }
 
+#define LK_HAS_ROUGH_ROOT 1
+static inline lk_f32 lk_f32_rough_root(lk_f32 a) {
+    return a * (lk_f32)_mm512_rsqrt14_ps(a + 0x1p-100F);
+}
+
 static inline lk_s32 lk_f32_round(lk_f32 a) {
     return (lk_s32)_mm512_cvtps_epi32(a);
 }

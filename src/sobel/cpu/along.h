@@ -23,19 +23,20 @@ typedef struct filtered {
 #ifdef SOBEL_NARROW
 /* sobel_root() for each lane. */
 LK_INLINE lanes root_of(int taps, lanes dx, lanes dy) {
+    const bool rounds = taps == SOBEL_3 && !LK_HAS_ROUGH_ROOT;
     lk_s32 roots[2];
     for (int half = 0; half < 2; half++) {
-        const lk_f32 root =
-            lk_f32_root(__builtin_convertvector(lk_s16_squares(dx, dy, half), lk_f32));
-        roots[half] = taps == SOBEL_3 ? lk_f32_round(root) : __builtin_convertvector(root, lk_s32);
+        const lk_f32 squares = __builtin_convertvector(lk_s16_squares(dx, dy, half), lk_f32);
+        const lk_f32 root = taps == SOBEL_3 ? lk_f32_rough_root(squares) : lk_f32_root(squares);
+        roots[half] = rounds ? lk_f32_round(root) : __builtin_convertvector(root, lk_s32);
     }
     const lk_u16 root = (lk_u16)lk_s32_join(roots[0], roots[1]), x = (lk_u16)dx, y = (lk_u16)dy;
-    if (taps == SOBEL_3)
+    if (rounds)
         return (lanes)root;
     return (lanes)root - ((lanes)(x * x + y * y - root * (root + 1)) > 0);
 }
 
-/* A mask is -255, which saturates to 255. */
+/* A mask is -1 where it is set. */
 LK_INLINE lanes combine(int taps, quantity wanted, int threshold, lanes dx, lanes dy) {
     if (wanted == L2)
         return root_of(taps, dx, dy);
@@ -80,12 +81,18 @@ LK_INLINE lk_u8 find_results(int taps, quantity wanted, bool bytes, int threshol
     return (lk_u8)first;
 }
 
-/* Writes whole vectors, around the cache if `stream`. */
+/* Writes whole vectors or, if `stream`, whole lines around the cache. A line that is left part
+ * written for long goes to memory in pieces, at four times the cost. */
 LK_INLINE void filter_along(int taps, quantity wanted, bool bytes, int threshold, filtered in,
                             bool stream, uchar *to) {
     const int step = bytes ? LK_VECTOR_BYTES : LANES;
-    for (int x = 0; stream && x < in.count; x += step, to += LK_VECTOR_BYTES)
-        lk_u8_stream(to, find_results(taps, wanted, bytes, threshold, in, x));
+    for (int x = 0; stream && x < in.count; to += LK_CACHE_LINE) {
+        lk_u8 parts[LK_CACHE_LINE / LK_VECTOR_BYTES];
+        for (int i = 0; i < LK_COUNT(parts); i++, x += step)
+            parts[i] = find_results(taps, wanted, bytes, threshold, in, x);
+        for (int i = 0; i < LK_COUNT(parts); i++)
+            lk_u8_stream(to + i * LK_VECTOR_BYTES, parts[i]);
+    }
     for (int x = 0; !stream && x < in.count; x += step, to += LK_VECTOR_BYTES)
         *(lk_u8_unaligned *)to = find_results(taps, wanted, bytes, threshold, in, x);
 }

@@ -164,28 +164,27 @@ LK_INLINE void filter_type(int bytes, const lk_sobel_tile *tile, const line *l, 
     filter_as(bytes, SOBEL_7, tile, l, b);
 }
 
-static line find_line(const lk_sobel_tile *tile, int y) {
+static void find_line(const lk_sobel_tile *tile, int y, line *l) {
     const sobel_settings *s = tile->settings;
     const int radius = sobel_radius(s->taps);
-    line l;
     const bool fetch = tile->stream && y + sobel_inset(s) + radius + 1 < s->height &&
                        y + 1 < tile->piece.top + tile->piece.rows;
     for (int i = 0; i <= 2 * radius; i++) {
         const int row = sobel_fold(s->border, y + sobel_inset(s) - radius + i, s->height);
-        l.sources[i] =
+        l->sources[i] =
             row < 0 ? NULL : tile->grey + sobel_offset(&tile->steps, tile->piece.frame, row, 0);
     }
-    l.next = fetch ? l.sources[2 * radius] + tile->steps.row : NULL;
+    l->next = fetch ? l->sources[2 * radius] + tile->steps.row : NULL;
     for (unsigned rest = (unsigned)s->outputs; rest; rest &= rest - 1)
-        l.results[__builtin_ctz(rest)] =
+        l->results[__builtin_ctz(rest)] =
             lk_sobel_address(tile->arrays, __builtin_ctz(rest), tile->piece.frame, y, 0);
-    return l;
 }
 
 static void filter(const lk_sobel_tile *tile) {
     buffers *b = tile->scratch;
     for (int y = tile->piece.top; y < tile->piece.top + tile->piece.rows; y++) {
-        const line l = find_line(tile, y);
+        line l;
+        find_line(tile, y, &l);
         filter_type(1, tile, &l, b);
         filter_type(2, tile, &l, b);
         filter_type(4, tile, &l, b);
