@@ -1,7 +1,6 @@
 /* Finds the elements at which two images differ. */
 #include "bench/compare.h"
 
-#include <math.h>
 #include <string.h>
 
 lk_element lk_element_at(const lk_array *image, int64_t x, int64_t y) {
@@ -34,9 +33,7 @@ lk_comparison lk_compare_images(const lk_array *found, const lk_array *expected)
         for (int64_t x = 0; x < found->shape[1]; x++) {
             const lk_element ours = lk_element_at(found, x, y);
             const lk_element theirs = lk_element_at(expected, x, y);
-            const bool same =
-                ours.bits == theirs.bits || (isnan(ours.value) && isnan(theirs.value));
-            if (!same && c.differences++ == 0)
+            if (ours.bits != theirs.bits && c.differences++ == 0)
                 c = (lk_comparison){c.elements, 1, x, y, ours, theirs};
         }
     }

@@ -18,7 +18,7 @@ typedef struct lk_comparison {
     lk_element found, expected;
 } lk_comparison;
 
-/* Compares host images of one type and shape bit for bit, except that any NaN equals any other. */
+/* Compares host images of one type and shape bit for bit. */
 lk_comparison lk_compare_images(const lk_array *found, const lk_array *expected);
 
 #endif

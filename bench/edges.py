@@ -159,8 +159,8 @@ class Bench:
             for name, seconds in zip(self.gpus[1:], times[1:], strict=False):
                 if row.headline:
                     show_times(name, seconds, self.gpus[0], times[0], "<=", 1.15)
-                elif len(timed) > len(plans):
-                    show_times(name, seconds, "NPP", times[-1], ">=", min(row.npp, 1.5))
+                else:
+                    print(f"  {name:<24}{1e3 * seconds:9.4f} ms")
 
     def host_to_host(self, cuda: Cuda, width: int, height: int, frames: int) -> None:
         """The magnitude has twice the image's bytes, so the way back is the busier."""

@@ -35,6 +35,7 @@ const lk_case lk_sobel_checks[] = {
     CASE("with-alpha", U8, 64, 20, 1, WITH_ALPHA, NOISE, ONLY(MAGNITUDE), EDGE(REPLICATE)),
     CASE("only-dx", U8, 136, 19, 1, GREY, BINARY, ONLY(DX), EDGE(ZERO)),
     CASE("only-dx-odd", U8, 133, 19, 1, GREY, BINARY, ONLY(DX), EDGE(ZERO)),
+    CASE("only-dx-large", U8, 2904, 2903, 1, GREY, NOISE, ONLY(DX)),
     CASE("only-dy", U8, 136, 19, 1, GREY, BINARY, ONLY(DY), .scharr = true),
     CASE("only-mask", U8, 136, 19, 1, GREY, NOISE, ONLY(MASK), .threshold = 300.5),
     CASE("only-mask-odd", U8, 1031, 9, 1, GREY, GENTLE, ONLY(MASK)),

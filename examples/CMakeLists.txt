@@ -1,6 +1,8 @@
-# The example links the shared library, so it can use only what that exports.
-add_executable(stereo_example stereo.c)
-target_link_libraries(stereo_example PRIVATE lockstep)
+# The examples link the shared library, so they can use only what that exports.
+foreach(family sobel stereo)
+  add_executable(${family}_example ${family}.c)
+  target_link_libraries(${family}_example PRIVATE lockstep)
+endforeach()
 
 if(LOCKSTEP_COMMAND)
   add_executable(demo demo.c)

@@ -104,3 +104,26 @@ def read_pfm(path):
     assert kind == b"Pf"
     columns, rows = map(int, size.split())
     return np.frombuffer(data, "<f4" if float(scale) < 0 else ">f4").reshape(rows, columns)[::-1]
+
+
+SMOOTH = {3: [1, 2, 1], 5: [1, 4, 6, 4, 1], 7: [1, 6, 15, 20, 15, 6, 1]}
+SLOPE = {3: [-1, 0, 1], 5: [-1, -2, 0, 2, 1], 7: [-1, -4, -5, 0, 5, 4, 1]}
+PADDING = {"mirror": "reflect", "reflect": "symmetric", "replicate": "edge", "zero": "constant"}
+
+
+def sobel(image, size=3, border="mirror", scharr=False):
+    """dx, dy and the L2 magnitude in 64 bits, from whole windows."""
+    exact = image.dtype.kind == "u"
+    wide = image.astype(np.int64 if exact else np.float64)
+    padded = wide if border == "valid" else np.pad(wide, size // 2, PADDING[border])
+    windows = np.lib.stride_tricks.sliding_window_view(padded, (size, size))
+    weights = np.outer([3, 10, 3] if scharr else SMOOTH[size], SLOPE[size])
+    dx, dy = (np.einsum("yxij,ij->yx", windows, each) for each in (weights, weights.T))
+    if not exact:
+        return dx, dy, np.hypot(dx, dy)
+    squares, root = dx * dx + dy * dy, np.rint(np.hypot(dx, dy)).astype(np.int64)
+    return (
+        dx,
+        dy,
+        root + (squares > root * (root + 1)) - ((squares <= root * (root - 1)) & (root > 0)),
+    )

@@ -16,7 +16,7 @@ def clear_cache() -> None:
 
 def _compare(found: Array, expected: Array) -> None:
     bits = f"u{expected.itemsize}"
-    differ = (found.view(bits) != expected.view(bits)) & ~(np.isnan(found) & np.isnan(expected))
+    differ = found.view(bits) != expected.view(bits)
     if differ.any():
         first = tuple(np.argwhere(differ)[0].tolist())
         raise RuntimeError(

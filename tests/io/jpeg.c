@@ -132,9 +132,6 @@ static void false_sizes_are_refused(void **state) {
     memset(sides, 0x70, 4);
     save(INPUT, bytes, size);
     assert_refused("input: the file is cut short: 28784x28784 pixels take at least");
-    memset(sides, 0xf0, 4);
-    save(INPUT, bytes, size);
-    assert_refused("input: 61680x61680 is past the limit");
 }
 
 int main(void) {

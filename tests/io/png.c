@@ -52,9 +52,12 @@ static void finish(writer *w) {
     assert_int_equal(fclose(w->file), 0);
 }
 
+static int filters = PNG_ALL_FILTERS;
+
 static void save_noise(variety v, int rows, int columns, int interlace, int palette_size) {
     writer w = start(v, rows, columns, interlace, palette_size);
     png_set_packing(w.png);
+    png_set_filter(w.png, 0, filters);
     for (int passes = png_set_interlace_handling(w.png); passes > 0; passes--) {
         for (int y = 0; y < rows; y++) {
             uint8_t row[MOST_COLUMNS * 8];
@@ -96,6 +99,12 @@ static void every_variety_reads_exactly(void **state) {
                 check_variety(varieties[i], sizes[size][0], sizes[size][1], interlace);
 }
 
+static void every_filter_is_undone(void **state) {
+    for (filters = PNG_FILTER_NONE; filters <= PNG_FILTER_PAETH; filters *= 2)
+        every_variety_reads_exactly(state);
+    filters = PNG_ALL_FILTERS;
+}
+
 static void damage_is_an_error(void **state) {
     (void)state;
     for (int interlace = 0; interlace < PNG_INTERLACE_LAST; interlace++) {
@@ -124,12 +133,13 @@ static void assert_size_refused(int rows, int columns, const char *message) {
 static void false_sizes_are_refused(void **state) {
     (void)state;
     assert_size_refused(30000, 30000, "input: the file is cut short: 30000x30000 pixels take");
-    assert_size_refused(32768, 32769, "input: 32769x32768 is past the limit of 1073741824 pixels");
+    assert_size_refused(65536, 65537, "input: 65537x65536 is past the limit of 4294967296 pixels");
     assert_size_refused(1, (1 << 20) + 1, "input: 1048577x1 is past the limit");
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(every_variety_reads_exactly), TEST(damage_is_an_error),
+    const struct CMUnitTest tests[] = {TEST(every_variety_reads_exactly),
+                                       TEST(every_filter_is_undone), TEST(damage_is_an_error),
                                        TEST(false_sizes_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,7 +72,7 @@ static void faults_are_named_with_their_line(void **state) {
         {"P2 3 1 9\n1   2", "input:2: the file is cut short: a sample is missing"},
         {"P2 1 1 9\n1\n2", "input:3: more samples than 1x1 pixels take"},
         {"P5 1 1 9\nA", "input: the value 65 is outside 0 to 9"},
-        {"P5 40000 40000 255\n", "input:1: 40000x40000 is past the limit"},
+        {"P5 70000 70000 255\n", "input:1: 70000x70000 is past the limit"},
         {"P6 30000 30000 255\nabc",
          "input: the file is cut short: 30000x30000 pixels take at least "
          "2700000000 bytes, and it has 3"},

@@ -2,7 +2,9 @@
 
 import ctypes
 import os
+import struct
 import threading
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ import tifffile
 from PIL import Image, ImageOps
 
 TYPES = [None, np.uint8, np.uint16, np.float32]
+WRITTEN_TYPES = [*TYPES, np.int16, np.int32]
 SHAPE = (45, 67)
 
 
@@ -44,7 +47,7 @@ class Library:
         return pixels
 
     def write(self, path, values, *rest, function="lk_image_write"):
-        kind = TYPES.index(values.dtype.type)
+        kind = WRITTEN_TYPES.index(values.dtype.type)
         array = Array(values.ctypes.data, kind, values.ndim, values.shape, values.strides)
         self.call(function, path, array, *rest, first=[None])
 
@@ -213,6 +216,91 @@ def test_written_files_open_elsewhere(io, path, dtype):
     for array in values, values[0], values.reshape(7, 100, 9, 89)[::2, 3:, ::-1]:
         io.write(path.with_suffix(".npy"), array)
         assert_same(np.load(path.with_suffix(".npy")), array)
+
+
+@pytest.mark.parametrize("dtype", WRITTEN_TYPES[1:])
+@pytest.mark.parametrize("shape", [(1, 1), (700, 803)])
+def test_tiff_and_npy_hold_any_type(io, path, dtype, shape):
+    values = np.random.default_rng(1).integers(-(2**31), 2**31, shape).astype(dtype)[::-1]
+    for suffix, read in (".TIFF", tifffile.imread), (".npy", np.load):
+        io.write(path.with_suffix(suffix), values)
+        assert_same(read(path.with_suffix(suffix)), values)
+
+
+def test_pgm_is_exact_and_jpeg_close(io, path):
+    for dtype in np.uint16, np.uint8:
+        values = noise(SHAPE, dtype)
+        io.write(path.with_suffix(".pgm"), values)
+        with Image.open(path.with_suffix(".pgm")) as image:
+            np.testing.assert_array_equal(np.asarray(image), values)
+    io.write(path.with_suffix(".jpeg"), values)
+    with Image.open(path.with_suffix(".jpeg")) as image:
+        assert (image.format, image.mode) == ("JPEG", "L")
+        np.testing.assert_allclose(np.asarray(image, int), values, atol=12)
+    with pytest.raises(OSError, match="65500"):
+        io.write(path.with_suffix(".jpg"), np.zeros((1, 70000), np.uint8))
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".jpg", ".pgm", ".npy"])
+def test_a_full_disk_is_named(io, path, suffix):
+    path.with_suffix(suffix).symlink_to("/dev/full")
+    with pytest.raises(OSError, match="cannot write: No space left"):
+        io.write(path.with_suffix(suffix), noise(SHAPE, np.uint8))
+
+
+def png_chunks(data):
+    at = 8
+    while at < len(data):
+        (size,) = struct.unpack_from(">I", data, at)
+        yield data[at + 4 : at + 8], data[at + 8 : at + 8 + size]
+        at += size + 12
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3000, 3001), (3, 300000), (300000, 1)])
+@pytest.mark.parametrize("levels", [1, 3, 256])
+def test_a_png_of_many_bands_is_one_zlib_stream(io, path, shape, levels):
+    values = np.random.default_rng(1).integers(0, levels, shape, np.uint8)
+    path = path.with_suffix(".png")
+    io.write(path, values)
+    packed = b"".join(data for kind, data in png_chunks(path.read_bytes()) if kind == b"IDAT")
+    rows = np.frombuffer(zlib.decompress(packed), np.uint8).reshape(shape[0], -1)
+    assert_same(rows[:, 1:].cumsum(0, np.uint8), values)
+    assert_same(io.read(path), values)
+
+
+def save_png(path, width, height, packed, step=1 << 20):
+    chunks = [(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)), (b"IDAT", b"")]
+    chunks += [(b"IDAT", packed[at : at + step]) for at in range(0, len(packed), step)]
+    chunks += [(b"tEXt", b"Title\0late"), (b"IEND", b"")]
+    path.write_bytes(
+        b"\x89PNG\r\n\x1a\n"
+        + b"".join(
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+            for kind, data in chunks
+        )
+    )
+
+
+@pytest.mark.parametrize("step", [1, 2, 3, 7, 8192, 1 << 20])
+@pytest.mark.parametrize(("level", "window"), [(0, 15), (1, 9), (9, 15)])
+def test_png_data_may_be_cut_anywhere(io, path, step, level, window):
+    rows = np.random.default_rng(step).integers(-3, 4, (400, 501)).astype(np.uint8)
+    rows[:, 0] = np.arange(400) % 5  # each filter, with many ties for Paeth's
+    save_png(path, 500, 400, zlib.compress(rows.tobytes(), level, window), step)
+    assert_matches_pillow(io, path)
+
+
+def test_damaged_png_data_is_refused(io, path):
+    packed = zlib.compress(bytes(5 * 9))
+    for data, words in (
+        (packed[:-1] + bytes([packed[-1] ^ 1]), "damaged"),
+        (packed[:5], "cut short"),
+        (zlib.compress(bytes(4 * 9)), "too few rows"),
+        (zlib.compress(b"\5" * 5 * 9), "unknown filter 5"),
+    ):
+        save_png(path, 8, 5, data)
+        with pytest.raises(OSError, match=words):
+            io.read(path)
 
 
 def test_colour_indices_are_linear(io, path):

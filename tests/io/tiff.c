@@ -207,7 +207,7 @@ static void false_sizes_are_refused(void **state) {
     assert_size_refused(COMPRESSION_LZW, 30000, "input: the file is cut short: 30000x30000 pixels");
     assert_size_refused(COMPRESSION_LZW, 40,
                         "input: the file is cut short: strip 2 of 3 is missing");
-    assert_size_refused(COMPRESSION_LZW, 40000, "input: 40000x40000 is past the limit");
+    assert_size_refused(COMPRESSION_LZW, 70000, "input: 70000x70000 is past the limit");
 }
 
 int main(void) {

@@ -28,7 +28,7 @@ static void extensions_choose_the_format(void **state) {
         assert_int_equal(format, cases[i].format);
     }
     assert_failure(lk_format_from_path("a.png/b", &format), LK_ERROR_ARGUMENT,
-                   "a.png/b: the name must end in .png, .npy or .pfm");
+                   "a.png/b: the name must end in .png, .jpg");
 }
 
 static void views_are_written_exactly(void **state) {

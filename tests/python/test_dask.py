@@ -1,4 +1,4 @@
-"""The Dask example, on a cluster of separate processes."""
+"""The Dask examples, on a cluster of separate processes."""
 
 import os
 import runpy
@@ -58,3 +58,25 @@ def test_a_lazy_array_is_not_computed_by_mistake():
     frames = da.zeros((4, 20, 30), dtype=np.uint8)
     with pytest.raises(ValueError, match="map_blocks"):
         lk.stereo(frames, frames)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"size": 7, "output": "dx"},
+        {"border": "valid", "size": 5},
+        {"border": "zero", "threshold": 400},
+    ],
+)
+def test_tiles_with_overlap_give_the_bits_of_one_call(client, options):
+    image = noise((91, 122), 1)
+    sobel_tiles = runpy.run_path(EXAMPLE.with_name("dask_tiles.py"))["sobel_tiles"]
+    lazy = sobel_tiles(da.from_array(image, chunks=(30, 40)), **options)
+    assert_same_bits(client.compute(lazy).result(), lk.sobel(image, **options))
+
+
+def test_the_tiles_example_runs(client):
+    printed = run(sys.executable, EXAMPLE.with_name("dask_tiles.py"), client.scheduler.address)
+    lines = 2 * 7  # of pixels each way, on both sides of the board's inner edges
+    assert printed.split()[-1] == str(2 * lines * 4096 - lines * lines)

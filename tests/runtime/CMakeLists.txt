@@ -4,6 +4,11 @@ foreach(name array cache device gpu_build gpu_run pool repack)
   lk_add_test(${name} SOURCES test_${name}.c LIBRARIES runtime_support)
 endforeach()
 
+add_library(counted_allocations OBJECT allocations.c)
+foreach(function malloc calloc realloc posix_memalign pthread_create)
+  target_link_options(counted_allocations INTERFACE LINKER:--wrap=${function})
+endforeach()
+
 # The same tests, and some more, run on a mock NVIDIA driver. It is built against the real header.
 find_path(CUDA_HEADERS cuda.h HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES include)
 if(NOT CUDA_HEADERS)

@@ -1,6 +1,7 @@
 /* Runs on the host: side by side, after fork(), with progress and timing, and with no allocation.
  */
 #include "pair.h"
+#include "tests/runtime/allocations.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -11,25 +12,6 @@ enum {
 };
 
 static const lk_stereo_options all_steps = {.fill = true};
-
-/* The linker sends the library's calls here. */
-static atomic_int allocations;
-#define COUNTED(type, name, parameters, arguments) \
-    type __real_##name parameters;                 \
-    type __wrap_##name parameters;                 \
-    type __wrap_##name parameters {                \
-        allocations++;                             \
-        return __real_##name arguments;            \
-    }
-// NOLINTBEGIN(bugprone-macro-parentheses)
-COUNTED(void *, malloc, (size_t bytes), (bytes))
-COUNTED(void *, calloc, (size_t count, size_t size), (count, size))
-COUNTED(void *, realloc, (void *old, size_t bytes), (old, bytes))
-COUNTED(int, posix_memalign, (void **to, size_t alignment, size_t bytes), (to, alignment, bytes))
-COUNTED(int, pthread_create,
-        (pthread_t * thread, const pthread_attr_t *how, void *(*body)(void *), void *context),
-        (thread, how, body, context))
-// NOLINTEND(bugprone-macro-parentheses)
 
 /* Large enough to be shared among threads. */
 static void a_run_allocates_nothing(void **state) {

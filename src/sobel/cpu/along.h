@@ -61,7 +61,12 @@ LK_INLINE lanes filter_vector_along(int taps, quantity wanted, int threshold, fi
         return combine(taps, wanted, threshold, dx, dy);
 #endif
     (void)threshold;
-    return wanted == DX ? dx : dy;
+    lanes result = wanted == DX ? dx : dy;
+#ifdef SOBEL_FLOAT
+    const lk_s32 is_number = result == result; // NOLINT(misc-redundant-expression)
+    result = (lanes)(((lk_s32)result & is_number) | ((int)SOBEL_NAN & ~is_number));
+#endif
+    return result;
 }
 
 /* A vector of results from column `x` on: one of lanes or, if `bytes`, two narrowed to bytes. */

@@ -47,14 +47,21 @@ LK_INLINE float sobel_angle(float dx, float dy) {
     /* The addition changes only a dx of about 0, so that no gradient has the angle 0. */
     const float x = lk_float_abs(dx) + 0x1p-100F, y = lk_float_abs(dy);
     const float t = (y - x) / (y + x), u = t * t, v = u * u;
-    const float low = (0.999995887F - 0.333166063F * u) + v * (0.198008016F - 0.132061526F * u);
-    const float high = (0.079118818F - 0.0331594758F * u) + 0.0066625285F * v;
+    const float low = (0.999995887F - 0.333166063F * u) + v * (0.198007971F - 0.132061526F * u);
+    const float high = (0.079118818F - 0.0331594758F * u) + 0.00666256854F * v;
     const float turned = (low + v * v * high) * t;
     const float from_y_axis = 0.785398163F - turned;
     const uint sign = 0x80000000U;
     const float angle =
         1.57079633F - lk_float_from_bits(lk_float_bits(from_y_axis) ^ (lk_float_bits(dx) & sign));
     return lk_float_from_bits(lk_float_bits(angle) | (lk_float_bits(dy) & sign));
+}
+
+/* Devices differ in which NaN they make, so each becomes the same one. */
+#define SOBEL_NAN 0x7FC00000U
+
+LK_INLINE uint sobel_float_bits(float value) {
+    return value == value ? lk_float_bits(value) : SOBEL_NAN; // NOLINT(misc-redundant-expression)
 }
 
 /* Both of these give the bits of an output, in the low sobel_result_bytes() of a word. */
@@ -76,7 +83,7 @@ LK_INLINE uint sobel_result_of_floats(const sobel_settings *s, int output, float
     const float scale = lk_float_from_bits((254U << 23) - unit);
     const float x = dx * scale, y = dy * scale;
     if (output == SOBEL_ANGLE) /* adding 0 drops the sign of a zero */
-        return lk_float_bits(sobel_angle(x + 0.0F, y + 0.0F));
+        return sobel_float_bits(sobel_angle(x + 0.0F, y + 0.0F));
     float value = output == SOBEL_DX ? dx : dy;
     if (output == SOBEL_MAGNITUDE || output == SOBEL_MASK)
         value = s->l1 ? lk_float_abs(dx) + lk_float_abs(dy)
@@ -84,7 +91,7 @@ LK_INLINE uint sobel_result_of_floats(const sobel_settings *s, int output, float
     if (output == SOBEL_MASK)
         return value > s->float_threshold ? 255 : 0;
     if (!s->saturate)
-        return lk_float_bits(value);
+        return sobel_float_bits(value);
     const float size = lk_float_abs(value);
     const float number = size > 0 ? size : 0; /* NaN is 0 */
     return lk_float_bits((number < 255 ? number : 255) + 0x1.8p23F) & 255;

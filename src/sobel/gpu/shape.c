@@ -2,7 +2,6 @@
 #include "sobel/gpu/shape.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 extern const char lk_sobel_basic_text[], lk_sobel_tuned_text[];
 
@@ -11,17 +10,17 @@ typedef struct tuning {
     int rows, groups;
 } tuning;
 
-/* Measured on Hopper. The lightest jobs gain from fewer rows read twice, and those with a little
- * more arithmetic from more groups to hide it behind. The rest need their registers. */
+/* Measured on Hopper. A lone dx or dy gains from fewer rows read twice, once the image has blocks
+ * enough, and a magnitude from more groups to hide its arithmetic behind. The rest need their
+ * registers. */
 static tuning tune(const sobel_settings *s) {
-    if (getenv("ROWS"))
-        return (tuning){atoi(getenv("ROWS")), atoi(getenv("GROUPS_"))};
+    const bool large = (int64_t)s->rows * s->columns >= 1 << 23;
     if (s->bytes > 1 || s->colour || sobel_radius(s->taps) > 1)
         return (tuning){4, 4};
-    if (!(s->outputs & ~(1 << SOBEL_DX | 1 << SOBEL_DY)))
-        return (tuning){8, 6};
-    return (tuning){4,
-                    s->outputs == 1 << SOBEL_MAGNITUDE || s->outputs == 1 << SOBEL_MASK ? 10 : 6};
+    if (s->outputs == 1 << SOBEL_MAGNITUDE || s->outputs == 1 << SOBEL_MASK)
+        return (tuning){4, 10};
+    return (tuning){large && (s->outputs == 1 << SOBEL_DX || s->outputs == 1 << SOBEL_DY) ? 8 : 4,
+                    6};
 }
 
 lk_sobel_shape lk_sobel_shape_choose(const sobel_settings *s, lk_variant variant,

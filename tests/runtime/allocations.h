@@ -1,0 +1,9 @@
+/* Counts the library's allocations and new threads, in a test that links `counted_allocations`. */
+#ifndef LK_TESTS_RUNTIME_ALLOCATIONS_H
+#define LK_TESTS_RUNTIME_ALLOCATIONS_H
+
+#include <stdatomic.h>
+
+extern atomic_int allocations;
+
+#endif
