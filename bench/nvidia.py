@@ -64,7 +64,7 @@ class Cuda:
         self._call("cuMemHostAlloc", byref(data), c_size_t(array.nbytes), 0)
         self._pinned.append(data)
         ctypes.memmove(data, array.ctypes.data, array.nbytes)
-        memory = (ctypes.c_char * array.nbytes).from_address(data.value or 0)
+        memory: Any = (ctypes.c_char * array.nbytes).from_address(data.value or 0)
         return np.frombuffer(memory, array.dtype).reshape(array.shape)
 
     def unpin(self) -> None:

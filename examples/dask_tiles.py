@@ -22,7 +22,7 @@ def sobel_tiles(image: Any, **options: Any) -> Any:
     radius = options.get("size", 3) // 2
     if options.get("border") == "valid":
         return sobel_tiles(image, **{**options, "border": "zero"})[radius:-radius, radius:-radius]
-    sobel = partial(lk.sobel, **options)  # Dask would take the keyword `output` for its own
+    sobel: Any = partial(lk.sobel, **options)  # Dask would take `output` for its own keyword
     meta = sobel(np.zeros((1, 1), image.dtype))[:0, :0]
     # Tiles borrow a margin from their neighbours. At the image's edge, Lockstep's border applies.
     return da.map_overlap(sobel, image, depth=radius, boundary="none", meta=meta)
