@@ -132,7 +132,7 @@ static bool bind_results(call *c, const lk_py_picks *picks, PyObject *out) {
 static PyObject *collect_results(const call *c, const lk_py_picks *picks) {
     const lk_py_array *results = &c->arrays[c->operation->input_count];
     if (!picks->tuple)
-        return Py_NewRef(results->object);
+        return Py_XNewRef(results->object);
     PyObject *tuple = PyTuple_New(picks->count);
     for (int i = 0; tuple && i < picks->count; i++)
         PyTuple_SetItem(tuple, i, Py_NewRef(results[picks->places[i]].object));

@@ -64,7 +64,9 @@ typedef lk_f32 lk_f32_unaligned __attribute__((aligned(4)));
 
 #ifndef LK_HAS_ROUGH_ROOT
 #define LK_HAS_ROUGH_ROOT 0
-#define lk_f32_rough_root lk_f32_root
+static inline lk_f32 lk_f32_rough_root(lk_f32 a) {
+    return lk_f32_root(a);
+}
 #endif
 
 #endif

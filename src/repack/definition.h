@@ -21,7 +21,7 @@ LK_INLINE float lk_grey_of_floats(float red, float green, float blue) {
     const float unit = 1.0F / (1 << LK_WEIGHT_BITS);
     const float grey =
         LK_WEIGHT_RED * unit * red + LK_WEIGHT_GREEN * unit * green + LK_WEIGHT_BLUE * unit * blue;
-    return (red == green) & (blue == green) ? green : grey;
+    return ((red == green) & (blue == green)) ? green : grey;
 }
 
 /* The bits of a grey sample, from those of three samples of `bytes` each. */

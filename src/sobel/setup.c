@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-_Static_assert((int)LK_SOBEL_MASK == SOBEL_MASK && (int)LK_SOBEL_VALID == SOBEL_VALID,
+_Static_assert(+LK_SOBEL_MASK == +SOBEL_MASK && +LK_SOBEL_VALID == +SOBEL_VALID,
                "the definition numbers outputs and borders as the API does");
 
 static int taps_of(const lk_sobel_options *o) {

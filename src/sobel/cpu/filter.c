@@ -57,7 +57,7 @@ LK_INLINE filtered fill_buffers(const sobel_settings *s, int bytes, int taps, co
     const int radius = sobel_radius(taps);
     const int start = left + sobel_inset(s) - radius, end = start + count + 2 * radius;
     const int first = max(start, 0), columns = min(end, s->width) - first;
-    const uchar *rows[SOBEL_MOST_SIZE];
+    const uchar *rows[SOBEL_MOST_SIZE] = {zeros, zeros, zeros, zeros, zeros, zeros, zeros};
     for (int i = 0; i <= 2 * radius; i++) {
         rows[i] = l->sources[i] ? l->sources[i] + (lk_long)first * bytes : zeros;
         if (columns < LANES)
@@ -104,7 +104,7 @@ static void write_direct(const sobel_settings *s, int output, filtered in, bool 
         return;
     const filtered tail = {in.smooth + in.count, in.slope + in.count, rest};
     filter_with(s, output, bytes == 1, &tail, false, b->results);
-    memcpy(to + in.count * bytes, b->results, (size_t)(rest * bytes));
+    memcpy(to + in.count * bytes, b->results, (size_t)rest * bytes);
 }
 
 static void write_derived(const sobel_settings *s, int output, int count, bool stream, uchar *to,
@@ -182,8 +182,8 @@ static void find_line(const lk_sobel_tile *tile, int y, line *l) {
 
 static void filter(const lk_sobel_tile *tile) {
     buffers *b = tile->scratch;
+    line l = {0};
     for (int y = tile->piece.top; y < tile->piece.top + tile->piece.rows; y++) {
-        line l;
         find_line(tile, y, &l);
         filter_type(1, tile, &l, b);
         filter_type(2, tile, &l, b);

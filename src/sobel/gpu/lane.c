@@ -23,10 +23,10 @@ static lk_status add_ports(lk_sobel_lane *lane, const lk_sobel_cut *cut) {
             like.memory = lk_gpu_get_memory(lane->device->gpu);
         if (is_used(s, i))
             LK_TRY(lk_gpu_job_add_port(lane->job, &like, in ? LK_GPU_IN : LK_GPU_OUT));
-        if (cut && in && !(lane->grey = lk_allocate(lk_array_bytes(&like))))
-            return LK_ERROR_MEMORY;
+        if (cut && in)
+            lane->grey = lk_allocate(lk_array_bytes(&like));
     }
-    return LK_OK;
+    return !cut || lane->grey ? LK_OK : LK_ERROR_MEMORY;
 }
 
 lk_status lk_sobel_lane_create(lk_sobel_lane *lane, const lk_device *device,
