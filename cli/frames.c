@@ -8,13 +8,14 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     LEAST_WORKERS = 3,     /* one each to read, compute and write, even on fewer cores */
     MOST_VIDEO_WORKERS = 6 /* more would only wait for their turn at the file */
 };
 
-/* Workers leave while their frames would take more than this together. */
+/* Workers wait while their frames would take more than this together. */
 static const int64_t most_bytes = (int64_t)2 << 30;
 
 static atomic_int caught;
@@ -26,24 +27,38 @@ typedef struct crew {
 
     pthread_mutex_t lock; /* guards all below, and the outcome in `frames` */
     pthread_cond_t changed;
-    int arrived;
-    int64_t largest; /* of the frames' bytes; -1 until the first has been read */
+    int workers, in_hand;
+    int64_t latest;   /* the bytes of the frame read last; -1 until there is one */
+    int64_t reserved; /* those of the frames that have been read and not put down */
     int64_t next, end, turn;
     lk_progress bar;
 } crew;
 
+/* The alarm interrupts a read from a pipe that has stalled: see hear_alarm(). */
 static void on_signal(int number) {
-    caught = number;
+    if (number != SIGALRM)
+        caught = number;
+    alarm(1);
 }
 
 int lk_frames_signal(void) {
     return caught;
 }
 
+/* Only the thread that is reading a video does. The pool's threads start deaf to it. */
+static void hear_alarm(bool hears) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGALRM);
+    pthread_sigmask(hears ? SIG_UNBLOCK : SIG_BLOCK, &set, NULL);
+}
+
 /* A second signal ends the process at once. */
 static void catch_signals(void) {
     const struct sigaction action = {.sa_handler = on_signal,
                                      .sa_flags = SA_RESTART | SA_RESETHAND};
+    hear_alarm(false);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_signal}, NULL);
     const int numbers[] = {SIGINT, SIGTERM};
     for (int i = 0; i < LK_COUNT(numbers); i++)
         if (signal(numbers[i], SIG_IGN) != SIG_IGN)
@@ -51,13 +66,15 @@ static void catch_signals(void) {
     signal(SIGPIPE, SIG_IGN); /* as on the pool's threads, a closed pipe fails the write */
 }
 
-/* Gives the worker its next frame's index, unless there is none for it. */
-static bool claim(crew *c, int rank, lk_worker *worker) {
+/* Gives the worker its next frame's index, once there is room for one like the last. */
+static bool claim(crew *c, lk_worker *worker) {
     pthread_mutex_lock(&c->lock);
-    const bool claimed =
-        !caught && c->next < c->end && (rank == 0 || (rank + 1) * c->largest <= most_bytes);
+    while (c->in_hand > 0 && (c->latest < 0 || (c->in_hand + 1) * c->latest > most_bytes))
+        pthread_cond_wait(&c->changed, &c->lock);
+    const bool claimed = !caught && c->next < c->end;
     *worker = (lk_worker){worker->state, c->device, .index = c->next};
     c->next += claimed;
+    c->in_hand += claimed;
     pthread_mutex_unlock(&c->lock);
     return claimed;
 }
@@ -75,16 +92,37 @@ static lk_status take_step(const crew *c, lk_frame_step step, lk_worker *worker,
     return status;
 }
 
+/* Then waits for room for the rest of the frame's memory, now that its size is known. */
 static lk_status read_frame(crew *c, lk_worker *worker, double *seconds) {
-    const lk_status status =
+    const bool video = c->frames->video;
+    hear_alarm(video);
+    lk_status status =
         worker->state ? take_step(c, LK_STEP_READ, worker, seconds) : LK_ERROR_MEMORY;
+    hear_alarm(false);
+    status = video && caught ? LK_OK : status;
     pthread_mutex_lock(&c->lock);
-    if (c->frames->video && (status != LK_OK || worker->bytes == 0))
+    if (video && (status != LK_OK || worker->bytes == 0))
         c->end = lk_min(c->end, worker->index + (status != LK_OK));
-    c->largest = lk_max(c->largest, worker->bytes);
+    c->latest = worker->bytes ? worker->bytes : c->latest;
     pthread_cond_broadcast(&c->changed);
+    while (worker->bytes > 0 && c->reserved > 0 && c->reserved + worker->bytes > most_bytes)
+        pthread_cond_wait(&c->changed, &c->lock);
+    c->reserved += worker->bytes;
     pthread_mutex_unlock(&c->lock);
     return status;
+}
+
+/* A worker keeps its memory for the next frame, unless that is more than its share. */
+static void put_down(crew *c, const lk_worker *worker) {
+    if (worker->bytes > most_bytes / c->workers) {
+        c->frames->release(worker->state);
+        memset(worker->state, 0, c->frames->state_bytes);
+    }
+    pthread_mutex_lock(&c->lock);
+    c->in_hand--;
+    c->reserved -= worker->bytes;
+    pthread_cond_broadcast(&c->changed);
+    pthread_mutex_unlock(&c->lock);
 }
 
 static lk_status compute(crew *c, lk_worker *worker, double *seconds) {
@@ -136,11 +174,11 @@ static void record(crew *c, lk_worker *worker, lk_status status, bool wrote,
     pthread_mutex_unlock(&c->lock);
 }
 
-static bool take_frame(crew *c, int rank, lk_worker *worker) {
+static bool take_frame(crew *c, lk_worker *worker) {
     double seconds[LK_STEPS] = {0};
     if (c->frames->video)
         pthread_mutex_lock(&c->reading);
-    const bool claimed = claim(c, rank, worker);
+    const bool claimed = claim(c, worker);
     lk_status status = claimed ? read_frame(c, worker, seconds) : LK_OK;
     if (c->frames->video)
         pthread_mutex_unlock(&c->reading);
@@ -148,12 +186,13 @@ static bool take_frame(crew *c, int rank, lk_worker *worker) {
         return false;
     if (status == LK_OK && worker->bytes > 0)
         status = compute(c, worker, seconds);
-    if (!await_turn(c, worker->index))
-        return false;
-    const bool writes = status == LK_OK;
-    if (writes)
-        status = take_step(c, LK_STEP_WRITE, worker, seconds);
-    record(c, worker, status, writes, seconds);
+    if (await_turn(c, worker->index)) {
+        const bool writes = status == LK_OK;
+        if (writes)
+            status = take_step(c, LK_STEP_WRITE, worker, seconds);
+        record(c, worker, status, writes, seconds);
+    }
+    put_down(c, worker);
     return true;
 }
 
@@ -161,23 +200,12 @@ static void work(void *context, int64_t index, int thread) {
     (void)index;
     (void)thread;
     crew *c = context;
-    pthread_mutex_lock(&c->lock);
-    const int rank = c->arrived++;
-    while (rank > 0 && c->largest < 0)
-        pthread_cond_wait(&c->changed, &c->lock);
-    pthread_mutex_unlock(&c->lock);
-
     lk_worker worker = {.state = lk_allocate_zeroed((int64_t)c->frames->state_bytes)};
-    while (take_frame(c, rank, &worker))
+    while (take_frame(c, &worker))
         continue;
     if (worker.state)
         c->frames->release(worker.state);
     free(worker.state);
-
-    pthread_mutex_lock(&c->lock);
-    c->largest = lk_max(c->largest, 0); /* a signal may have come before any frame */
-    pthread_cond_broadcast(&c->changed);
-    pthread_mutex_unlock(&c->lock);
 }
 
 lk_status lk_frames_run(lk_frames *frames) {
@@ -194,13 +222,14 @@ lk_status lk_frames_run(lk_frames *frames) {
               .planning = PTHREAD_MUTEX_INITIALIZER,
               .lock = PTHREAD_MUTEX_INITIALIZER,
               .changed = PTHREAD_COND_INITIALIZER,
-              .largest = -1,
+              .workers = workers,
+              .latest = -1,
               .end = frames->video ? INT64_MAX : frames->count,
               .bar = lk_progress_start(frames->common, frames->output)};
+    if (c.end > 1) /* before a driver starts threads of its own */
+        catch_signals();
     LK_TRY(lk_cli_open_device(&shared, &c.device));
     frames->failures = json_array();
-    if (c.end > 1)
-        catch_signals();
     lk_pool_reserve(threads);
     lk_parallel_for(workers, workers, work, &c);
     lk_progress_finish(&c.bar);

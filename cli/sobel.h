@@ -7,6 +7,9 @@
 #include "lockstep/sobel.h"
 #include "names.h"
 
+#define LK_SOBEL_PIPELINE \
+    "ffmpeg -i in.mp4 -f yuv4mpegpipe - | lockstep sobel - -o - | ffmpeg -i - out.mp4"
+
 typedef struct lk_sobel_job {
     lk_common common;
     lk_sobel_options options;

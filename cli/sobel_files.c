@@ -32,13 +32,19 @@ static lk_status find_path(const lk_sobel_job *job, const lk_name *input, int ou
 }
 
 static bool is_for_folder(const lk_sobel_job *job) {
-    lk_format format;
     if (job->common.operand_count > 1 || lk_path_is_folder(job->common.operands[0]) ||
         lk_path_is_folder(job->output) || job->output[strlen(job->output) - 1] == '/')
         return true;
-    if (lk_format_from_path(job->output, &format) != LK_OK && !*job->extension.text)
+    lk_format format;
+    if (lk_has_extension(job->output, "mp4|mkv|webm|mov|avi|gif"))
+        lk_cli_misuse("video is read and written as Y4M; for '%s', use\n  " LK_SOBEL_PIPELINE,
+                      job->output);
+    if (lk_format_from_path(job->output, &format) != LK_OK)
         lk_cli_misuse("%s, or in / for a folder", lk_error_message());
-    return *job->extension.text;
+    if (*job->extension.text)
+        lk_cli_misuse(
+            "--format is for a folder; one output's is that of its name, and - gets npy or Y4M");
+    return false;
 }
 
 static void choose_format(lk_sobel_job *job) {
@@ -50,7 +56,9 @@ static void choose_format(lk_sobel_job *job) {
     if (job->video && format != LK_FORMAT_Y4M && format != LK_FORMAT_NPY)
         lk_cli_misuse("a video goes to .y4m, .npy or -, not to '%s'", path);
     if (!job->video && format == LK_FORMAT_Y4M)
-        lk_cli_misuse("'%s' would be a video, which takes one Y4M input", path);
+        lk_cli_misuse("'%s' would be a video, which takes one Y4M input, as from\n  ffmpeg -i "
+                      "in.mp4 -f yuv4mpegpipe -",
+                      path);
     job->picture = format != LK_FORMAT_NPY && format != LK_FORMAT_TIFF && format != LK_FORMAT_PFM;
     const unsigned scaled = 1 << LK_SOBEL_MAGNITUDE | 1 << LK_SOBEL_DX | 1 << LK_SOBEL_DY;
     if (job->white > 0 &&
@@ -90,7 +98,7 @@ lk_status lk_sobel_job_open(lk_sobel_job *job) {
     LK_TRY(list_inputs(job));
     if (!job->to_folder) /* before standard input is waited for */
         LK_TRY(check_outputs(job));
-    if (job->inputs.count == 1)
+    if (job->common.operand_count == 1 && !lk_path_is_folder(job->common.operands[0]))
         LK_TRY(lk_reader_open(job->inputs.list[0].path, &job->reader));
     job->video = lk_reader_video(job->reader);
     if (!*job->extension.text)

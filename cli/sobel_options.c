@@ -47,9 +47,7 @@ void lk_sobel_job_parse(lk_sobel_job *job, int argc, char **argv) {
         .about = "Finds the gradient of an image, of many or a folder of them, or of a Y4M video.\n"
                  "Reads PNG, JPEG, TIFF, PNM, PFM and npy. PNG, JPEG, PGM and Y4M get a picture.\n"
                  "Several outputs go to names such as edges.dx.png and edges.dy.png.",
-        .example =
-            "lockstep sobel photo.jpg -o edges.png\n"
-            "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | lockstep sobel - -o - | ffmpeg -i - out.mp4",
+        .example = "lockstep sobel photo.jpg -o edges.png\n  " LK_SOBEL_PIPELINE,
         .min_operands = 1,
         .max_operands = INT_MAX,
         .options = options};

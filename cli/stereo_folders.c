@@ -6,7 +6,6 @@
 #include "frames.h"
 #include "names.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -47,16 +46,26 @@ static void pair_by_key(folders *f, const char *clash) {
     }
 }
 
-/* The key becomes the last number in the stem, where there is one. */
-static void key_by_number(lk_name *name) {
-    const char *end = strchr(name->stem, '\0');
-    while (end > name->stem && !isdigit((unsigned char)end[-1]))
-        end--;
-    const char *start = end;
-    while (start > name->stem && isdigit((unsigned char)start[-1]))
-        start--;
-    if (start < end)
-        *(char *)mempcpy(name->key, start, end - start) = '\0';
+/* The key becomes the value of the first or last number in the stem, where there is one. */
+static void key_by_number(lk_name *name, bool first) {
+    static const char digits[] = "0123456789";
+    for (const char *number = strpbrk(name->stem, digits); number;) {
+        const char *end = number + strspn(number, digits);
+        number += lk_min((int64_t)strspn(number, "0"), end - number - 1);
+        *(char *)mempcpy(name->key, number, end - number) = '\0';
+        number = first ? NULL : strpbrk(end, digits);
+    }
+}
+
+/* A last number that does not change is the camera's. */
+static void key_by_numbers(const lk_names *names) {
+    bool constant = names->count > 1;
+    for (int64_t i = 0; i < names->count; i++) {
+        key_by_number(&names->list[i], false);
+        constant &= strcmp(names->list[i].key, names->list[0].key) == 0;
+    }
+    for (int64_t i = 0; constant && i < names->count; i++)
+        key_by_number(&names->list[i], true);
 }
 
 static lk_status find_pairs(folders *f) {
@@ -70,12 +79,11 @@ static lk_status find_pairs(folders *f) {
     if (f->matched)
         return LK_OK;
     for (int side = LK_LEFT; side <= LK_RIGHT; side++)
-        for (int64_t i = 0; i < f->sides[side].count; i++)
-            key_by_number(&f->sides[side].list[i]);
-    pair_by_key(f, "end in the same number, so the frames cannot be paired");
+        key_by_numbers(&f->sides[side]);
+    pair_by_key(f, "have the same number, so the frames cannot be paired");
     if (f->matched)
         return LK_OK;
-    return LK_FAIL(LK_ERROR_FILE, "no frame in %s has the name, or the last number, of one in %s",
+    return LK_FAIL(LK_ERROR_FILE, "no frame in %s has the name, or the number, of one in %s",
                    job->inputs[LK_LEFT], job->inputs[LK_RIGHT]);
 }
 

@@ -32,6 +32,10 @@ static lk_status try_options(const lk_stereo_options *options) {
 static void check_folders(lk_stereo_job *job) {
     const char *const *inputs = job->inputs;
     job->folders = lk_path_is_folder(inputs[LK_LEFT]) && lk_path_is_folder(inputs[LK_RIGHT]);
+    for (int side = LK_LEFT; !job->folders && side <= LK_RIGHT; side++)
+        if (lk_path_is_folder(inputs[side]))
+            lk_cli_misuse("'%s' is a folder, but there is no folder '%s'", inputs[side],
+                          inputs[!side]);
     if (!job->folders) {
         if (*job->extension.text)
             lk_cli_misuse("--format is for two folders; one pair's is that of its -o");
@@ -61,6 +65,8 @@ static void check_usage(lk_stereo_job *job, const char *method) {
             LK_OK ||
         lk_format_from_path(name, &job->format) != LK_OK || job->format > LK_FORMAT_TIFF)
         lk_cli_misuse("%s: the name must end in .png, .tif, .npy or .pfm", job->output);
+    if (job->kitti && job->folders && job->format != LK_FORMAT_PNG)
+        lk_cli_misuse("--kitti writes PNG, not --format %s", job->extension.text);
     if (job->kitti && job->format != LK_FORMAT_PNG)
         lk_cli_misuse("--kitti writes a PNG, so '%s' must end in .png", name);
     if (job->truth_scale > 0 && !job->inputs[LK_TRUTH])

@@ -40,10 +40,10 @@ static bool is_video(const lk_input *input) {
     return memcmp(input->head, SIGNATURE(LK_Y4M_SIGNATURE)) == 0;
 }
 
-/* For a hint: Matroska or WebM, or a name that says so. */
+/* For a hint: Matroska and WebM, or MP4 and its kin. */
 static bool looks_like_video(const lk_input *input) {
     return memcmp(input->head, SIGNATURE("\x1a\x45\xdf\xa3")) == 0 ||
-           lk_has_extension(input->name, "mp4|mov|m4v|avi|mpg|ts");
+           memcmp(input->head + 4, SIGNATURE("ftyp")) == 0;
 }
 
 static lk_status read_image(lk_input *input, lk_array *image) {
@@ -55,9 +55,9 @@ static lk_status read_image(lk_input *input, lk_array *image) {
     }
     if (is_video(input))
         return LK_FAIL(LK_ERROR_FILE, "this is a video, where one image is expected");
-    return LK_FAIL(LK_ERROR_FILE, "not a PNG, JPEG, TIFF, PNM, PFM or npy file%s",
-                   looks_like_video(input) ? "; ffmpeg -f yuv4mpegpipe turns a video into Y4M"
-                                           : "");
+    return LK_FAIL(
+        LK_ERROR_FILE, "not a PNG, JPEG, TIFF, PNM, PFM or npy file%s",
+        looks_like_video(input) ? "; if it is a video, ffmpeg -f yuv4mpegpipe makes it Y4M" : "");
 }
 
 static void discard(lk_array *image) {

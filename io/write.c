@@ -24,12 +24,12 @@ static const struct {
     const char *takes;
 } formats[] = {
     [LK_FORMAT_NPY] = {"npy", "npy", lk_npy_encode, ~0U, ""},
-    [LK_FORMAT_PFM] = {"PFM", "pfm", lk_pfm_encode, BIT(LK_F32), "float32 "},
+    [LK_FORMAT_PFM] = {"PFM", "pfm", lk_pfm_encode, BIT(LK_F32), "float32"},
     [LK_FORMAT_PNG] = {"grey PNG", "png", lk_png_encode, BIT(LK_U8) | BIT(LK_U16),
-                       "uint8 or uint16 "},
-    [LK_FORMAT_TIFF] = {"TIFF", "tif|tiff", lk_tiff_encode, ~0U, "grey "},
-    [LK_FORMAT_JPEG] = {"JPEG", "jpg|jpeg", lk_jpeg_encode, BIT(LK_U8), "uint8 "},
-    [LK_FORMAT_PGM] = {"PGM", "pgm", lk_pgm_encode, BIT(LK_U8) | BIT(LK_U16), "uint8 or uint16 "},
+                       "uint8 or uint16"},
+    [LK_FORMAT_TIFF] = {"TIFF", "tif|tiff", lk_tiff_encode, ~0U, ""},
+    [LK_FORMAT_JPEG] = {"JPEG", "jpg|jpeg", lk_jpeg_encode, BIT(LK_U8), "uint8"},
+    [LK_FORMAT_PGM] = {"PGM", "pgm", lk_pgm_encode, BIT(LK_U8) | BIT(LK_U16), "uint8 or uint16"},
     [LK_FORMAT_Y4M] = {"Y4M", "y4m", NULL, 0, ""},
 };
 
@@ -56,14 +56,17 @@ lk_status lk_format_from_path(const char *path, lk_format *format) {
 static lk_status check_image(const lk_array *image, const char *kind, unsigned types,
                              const char *takes) {
     LK_TRY(lk_host_array_check(image));
-    if (image->rank != 2 || !(types & BIT(image->type)))
-        return LK_FAIL(LK_ERROR_ARGUMENT, "%s takes a %simage, not %s of rank %d; use .npy", kind,
-                       takes, lk_type_name(image->type), image->rank);
+    if (image->rank != 2)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "%s takes an image, not an array of rank %d; use .npy",
+                       kind, image->rank);
+    if (!(types & BIT(image->type)))
+        return LK_FAIL(LK_ERROR_ARGUMENT, "%s takes a %s image, not %s; use .npy or .tif", kind,
+                       takes, lk_type_name(image->type));
     return lk_image_check_size(image->shape[0], image->shape[1]);
 }
 
 static lk_status check_floats(const lk_array *image, const char *kind) {
-    return check_image(image, kind, BIT(LK_F32), "float32 ");
+    return check_image(image, kind, BIT(LK_F32), "float32");
 }
 
 static lk_status check_fit(const lk_array *image, lk_format format) {

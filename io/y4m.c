@@ -61,7 +61,7 @@ static const char *parse_colours(const char *text, const sampling **found, int *
             continue;
         *found = s;
         text += strlen(s->name);
-        text = *text ? parse_number(text + (*text == 'p'), bits) : text;
+        text = *text ? parse_number(text + (*text == 'p' || *text == 'P'), bits) : text;
         return *bits >= 8 && *bits <= 16 ? text : NULL;
     }
     return NULL;
@@ -77,6 +77,8 @@ static lk_status parse_parameter(const char *word, lk_video *video, const sampli
         rest = parse_ratio(word + 1, *word == 'F' ? video->rate : video->aspect);
     } else if (*word == 'C') {
         rest = parse_colours(word + 1, colours, &video->bits);
+    } else if (!*colours && strncmp(word, "XYSCSS=", 7) == 0) { /* what came before C */
+        rest = parse_colours(word + 7, colours, &video->bits);
     } else if (*word == 'I' && strchr("ptb", word[1])) {
         video->interlacing = word[1];
     }
@@ -92,7 +94,7 @@ static int64_t luma_bytes(const lk_video *video) {
 lk_status lk_y4m_read_header(lk_input *input, lk_y4m *y4m) {
     char line[LINE_BYTES], *position = NULL;
     lk_video *video = &y4m->video;
-    const sampling *colours = &samplings[0];
+    const sampling *colours = NULL;
     video->bits = 8;
     input->line = 1;
     LK_TRY(read_line(input, line));
@@ -103,6 +105,7 @@ lk_status lk_y4m_read_header(lk_input *input, lk_y4m *y4m) {
         LK_TRY(parse_parameter(word, video, &colours));
     LK_TRY(lk_image_check_size(video->rows, video->columns));
     input->line = 0;
+    colours = colours ? colours : &samplings[0];
     y4m->other_bytes = colours->planes * lk_divide_up(video->rows, colours->down) *
                        lk_divide_up(video->columns, colours->across) * lk_divide_up(video->bits, 8);
     struct stat file;

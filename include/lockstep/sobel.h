@@ -78,7 +78,8 @@ LK_API const lk_sobel_options *lk_sobel_plan_options(const lk_sobel_plan *plan);
 LK_API lk_array lk_sobel_plan_result(const lk_sobel_plan *plan, lk_sobel_output output);
 
 /* `results` has an array for each of the plan's outputs, in the order of lk_sobel_output. They
- * must not overlap the image or each other. Writes all their pixels, and allocates nothing. */
+ * must not overlap the image or each other; a frame of a batch counts as filling all that it spans.
+ * Writes all their pixels, and allocates nothing. */
 LK_API lk_status lk_sobel_run(lk_sobel_plan *plan, const lk_array *image, const lk_array *results,
                               const lk_run *run);
 

@@ -2,7 +2,12 @@
 #include "call.h"
 
 #include "batch.h"
+#include "core/base.h"
 #include "overlap.h"
+
+enum {
+    BATCH_PIXELS = 1 << 24 /* a plan for a batch of this size suits any larger one */
+};
 
 typedef struct call {
     const lk_py_operation *operation;
@@ -45,12 +50,17 @@ static bool bind_input(call *c, int index, PyObject *object, const char *role, i
 static lk_py_format format_of(const call *c) {
     const lk_array *image = &c->batch.frames[0].first;
     const bool native = c->operation->takes_batches;
-    return (lk_py_format){image->type,
-                          c->site.cuda,
-                          image->shape[0],
-                          image->shape[1],
-                          native && image->shape[2] > 1,
-                          native && c->batch.frames[0].count > 1 && c->site.cuda == LK_PY_HOST};
+    lk_py_format format = {image->type,
+                           c->site.cuda,
+                           image->shape[0],
+                           image->shape[1],
+                           native && image->shape[2] > 1,
+                           1};
+    const int64_t enough = BATCH_PIXELS / lk_max(format.rows, 1) / lk_max(format.columns, 1);
+    while (native && format.cuda == LK_PY_HOST &&
+           format.frames < lk_min(c->batch.frames[0].count, enough))
+        format.frames *= 2;
+    return format;
 }
 
 bool lk_py_call_format(const lk_py_order *order, PyObject *input, lk_py_format *format) {

@@ -62,7 +62,7 @@ static PyObject *format_of(PyObject *module, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "OOO", &name, &keywords, &like) ||
         !parse_order(name, keywords, &order) || !lk_py_call_format(&order, like, &f))
         return NULL;
-    return Py_BuildValue("iiLLii", f.type, f.cuda, f.rows, f.columns, f.colour, f.batch);
+    return Py_BuildValue("iiLLii", f.type, f.cuda, f.rows, f.columns, f.colour, f.frames);
 }
 
 /* What a capsule of this name holds. */
@@ -85,7 +85,7 @@ static PyObject *plan_create(PyObject *module, PyObject *arguments) {
     lk_py_format f;
     explicit_plan parsed = {0};
     if (!PyArg_ParseTuple(arguments, "OO(iiLLii)L", &name, &keywords, &f.type, &f.cuda, &f.rows,
-                          &f.columns, &f.colour, &f.batch, &parsed.shelf.runs) ||
+                          &f.columns, &f.colour, &f.frames, &parsed.shelf.runs) ||
         !parse_order(name, keywords, &parsed.order))
         return NULL;
     parsed.order.request.format = f;

@@ -10,8 +10,7 @@
 /* A plan's memory is a few times that of one run's images, which is what the cache counts. */
 enum {
     CACHE_PLANS = 32,
-    CACHE_IMAGE_BYTES = 512 << 20,
-    BATCH_PIXELS = 1 << 24 /* a plan for batches of this size suits any larger one */
+    CACHE_IMAGE_BYTES = 512 << 20
 };
 
 lk_py_shelf lk_py_cache;
@@ -25,11 +24,10 @@ static lk_array like_of(const lk_py_request *request) {
     const lk_py_format *format = &request->format;
     lk_array like = lk_array_image(NULL, format->type, format->rows, format->columns);
     if (request->operation->takes_batches) {
-        const int64_t frames = BATCH_PIXELS / lk_max(format->rows, 1) / lk_max(format->columns, 1);
-        like = (lk_array){.type = format->type,
-                          .rank = 4,
-                          .shape = {format->batch ? frames + 1 : 1, format->rows, format->columns,
-                                    format->colour ? 3 : 1}};
+        like = (lk_array){
+            .type = format->type,
+            .rank = 4,
+            .shape = {format->frames, format->rows, format->columns, format->colour ? 3 : 1}};
     }
     like.memory = format->cuda == LK_PY_HOST ? LK_MEMORY_HOST : LK_MEMORY_CUDA;
     return like;
@@ -125,6 +123,7 @@ static lk_status create(const lk_py_shelf *shelf, int64_t runs, lk_py_plan *plan
     plan->image_bytes = inputs * lk_array_bytes(&image);
     for (int i = 0; i < results; i++)
         plan->image_bytes += lk_array_bytes(&plan->results[i]);
+    plan->image_bytes *= request->format.frames;
     return LK_OK;
 }
 

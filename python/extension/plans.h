@@ -12,7 +12,9 @@ typedef struct lk_py_format {
     lk_type type;
     int cuda; /* as in lk_py_site */
     int64_t rows, columns;
-    int colour, batch; /* only for an operation that takes batches; `batch` only on the host */
+    /* These two vary only for an operation that takes batches. */
+    int colour;
+    int frames; /* on the host, the most that a run is tuned for: a power of two */
 } lk_py_format;
 
 /* Equal requests can use one plan. Unused bytes are zero, so memcmp() compares two. */

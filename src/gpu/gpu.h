@@ -29,6 +29,8 @@ lk_memory lk_gpu_get_memory(const lk_gpu *gpu);
 lk_status lk_gpu_job_create(lk_gpu *gpu, int threads, lk_gpu_job **job);
 void lk_gpu_job_destroy(lk_gpu_job *job); /* waits for its last run; takes null */
 
+lk_status lk_gpu_job_wait(lk_gpu_job *job); /* for its last run, on whatever stream */
+
 /* For a job that has no memory and is never destroyed: its runs do not wait for each other. */
 void lk_gpu_job_unchain(lk_gpu_job *job);
 

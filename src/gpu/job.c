@@ -45,12 +45,24 @@ static void destroy_event(const lk_gpu_job *job, void *event) {
         job->gpu->backend->destroy_event(event);
 }
 
-static void release_on_device(lk_gpu_job *job, lk_gpu_queue *queue) {
+static lk_status await_last_run(lk_gpu_job *job, lk_gpu_queue *standard) {
     const lk_gpu_backend *backend = job->gpu->backend;
     if (job->pending == LK_GPU_ON_DEFAULT_STREAM)
-        (void)backend->finish(queue);
+        LK_TRY(backend->finish(standard));
     else if (job->pending == LK_GPU_UNTIL_EVENT)
-        (void)backend->await(job->finished);
+        LK_TRY(backend->await(job->finished));
+    job->pending = LK_GPU_NOWHERE;
+    return LK_OK;
+}
+
+lk_status lk_gpu_job_wait(lk_gpu_job *job) {
+    lk_gpu_queue queue = {.gpu = job->gpu};
+    LK_TRY(lk_gpu_enter(&queue));
+    return lk_gpu_leave(&queue, await_last_run(job, &queue));
+}
+
+static void release_on_device(lk_gpu_job *job, lk_gpu_queue *queue) {
+    (void)await_last_run(job, queue);
     for (int i = 0; i < job->port_count; i++)
         lk_staging_release(job->gpu, &job->ports[i].staging);
     for (int phase = 0; phase < LK_GPU_PHASES; phase++) {

@@ -97,6 +97,8 @@ def test_a_difference_is_exit_status_3():
         ((), "name the output with -o"),
         (("-o", "left.png"), "would overwrite the input"),
         (("-o", "e.bmp"), "must end in"),
+        (("-o", "e.mp4"), "yuv4mpegpipe"),
+        (("-o", "-", "--format", "png"), "--format is for a folder"),
         (("-o", "e.y4m"), "would be a video"),
         (("-o", "-", "--output", "dx,dy"), "takes one output"),
         (("-o", "e.png", "--output", "dx,"), "--output takes"),
@@ -115,7 +117,7 @@ def test_bad_usage(arguments, words):
 
 def test_bad_input_leaves_the_output_alone():
     Path("cut.png").write_bytes(Path("left.png").read_bytes()[:999])
-    Path("clip.mp4").write_bytes(bytes(99))
+    Path("clip.mp4").write_bytes(b"\0\0\0\x20ftypisom")
     before = Path("right.png").read_bytes()
     for name, words in (
         ("cut.png", "cut.png: the file is cut short"),

@@ -90,7 +90,9 @@ def test_an_unreadable_input_is_named(threads):
     Path("short.png").write_bytes(Path("left.png").read_bytes()[:2000])
     Path("empty.png").touch()
     Path("folder").mkdir()
-    for name in ("absent.png", "text.png", "short.png", "empty.png", "folder"):
+    assert refuse(*PAIR, "--truth", "folder").startswith("lockstep: folder")
+    assert "there is no folder 'left.png'" in refuse("left.png", "folder", status=2)
+    for name in ("absent.png", "text.png", "short.png", "empty.png"):
         for inputs in [(name, "right.png"), ("left.png", name), (*PAIR, "--truth", name)]:
             assert refuse(*inputs, "--threads", threads).startswith(f"lockstep: {name}")
     message = refuse("absent.png", "text.png", "--threads", threads)

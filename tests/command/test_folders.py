@@ -65,6 +65,13 @@ def test_one_file_may_go_to_a_folder():
     assert listing("out") == ["left.dx.png", "left.dy.png"]
 
 
+def test_a_folder_of_one_is_reported_as_any_other():
+    Path("in").mkdir()
+    Path("in/x.png").write_text("junk")
+    report = parse_json(lockstep("sobel", "in", "-o", "out", "--json", status=1).stdout)
+    assert [each["input"] for each in report["failures"]] == ["in/x.png"]
+
+
 def test_nothing_is_overwritten_by_mistake(images):
     before = {path: path.read_bytes() for path in Path("in").glob("f*")}
     Path("alias").symlink_to("in")
@@ -91,7 +98,13 @@ def save_pairs(left_name, right_name):
 
 
 @pytest.mark.parametrize(
-    "names", [("{}.png", "{}.tif"), ("cam0_{}.png", "cam1_{}.png"), ("{}L.png", "{}R.png")]
+    "names",
+    [
+        ("{}.png", "{}.tif"),
+        ("cam0_{}.png", "cam1_{}.png"),
+        ("{}L.png", "{:03}R.png"),
+        ("{}_cam0.png", "{}_cam1.png"),
+    ],
 )
 def test_stereo_pairs_two_folders(names):
     save_pairs(*names)
@@ -119,6 +132,7 @@ def test_stereo_mistakes_with_folders():
     save_pairs("{}.png", "x{}0.png")
     assert "no frame in l has" in lockstep("stereo", "l", "r", "-o", "d", status=1).stderr
     for arguments, words in (
+        (("l", "typo", "-o", "d/"), "there is no folder 'typo'"),
         (("l", "l", "-o", "l"), "would overwrite"),
         (("l", "l", "-o", "d.png"), "names one file"),
         (("l", "l", "-o", "d", "--truth", "left.png"), "one pair"),

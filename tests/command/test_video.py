@@ -147,15 +147,23 @@ def test_a_live_stream_is_answered_frame_by_frame_in_constant_memory():
     assert peaks[-1] - peaks[50] < 20_000  # kB, of the 140,000 that passed
 
 
-def test_ctrl_c_keeps_the_frames_so_far():
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_keeps_the_frames_so_far_even_if_the_pipe_has_stalled(number):
     with start("-o", "e.npy") as process:
-        process.stdin.write(video())
+        process.stdin.write(video()[:-99])
         process.stdin.flush()
         while not list(Path().glob(".lockstep-*")):
             time.sleep(0.01)
-        process.send_signal(signal.SIGINT)
-        assert b"stopped after" in process.communicate()[1]
-    assert process.returncode == -signal.SIGINT
+        time.sleep(0.1)
+        process.send_signal(number)
+        assert process.wait(60) == -number
+        assert process.stderr.read().startswith(b"lockstep: stopped after")
     found = np.load("e.npy")
     np.testing.assert_array_equal(found, MAGNITUDES[: max(len(found), 1)])
     assert not list(Path().glob(".lockstep-*"))
+
+
+def test_an_old_header_names_its_colours_in_an_extension():
+    body = b"FRAME\n" + FRAMES[0].tobytes() * 3
+    lockstep("sobel", "-", "-o", "e.npy", input=b"YUV4MPEG2 W35 H17 XYSCSS=444\n" + 2 * body)
+    np.testing.assert_array_equal(np.load("e.npy"), MAGNITUDES[[0, 0]])

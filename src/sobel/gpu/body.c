@@ -84,9 +84,10 @@ static lk_status run_piece(void *context, int64_t index, int worker) {
     return LK_OK;
 }
 
-/* The lanes' streams follow no other, so earlier work on arrays on the device must end first. */
+/* The lanes' streams follow no other, so the plan's last run and the caller's work end first. */
 static lk_status run_in_lanes(gpu_state *gpu, const lk_sobel_arrays *arrays, const lk_run *run) {
     const sobel_settings *s = &gpu->program.settings;
+    LK_TRY(lk_gpu_job_wait(gpu->direct.job));
     LK_TRY(lk_gpu_wait(gpu->device.gpu, run->stream));
     gpu_job job = {gpu, arrays, gpu->cut, {.run = run}};
     if (!lk_sobel_lane_takes_batches(s, arrays))
