@@ -8,7 +8,8 @@
 #include <math.h>
 
 enum {
-    LANES = 16 /* running extremes, so that the loop over floats vectorises */
+    BAND_PIXELS = 1 << 17, /* a thread shades about this many at a time */
+    LANES = 16             /* running extremes, so that the loop over floats vectorises */
 };
 
 static double range_of_shorts(const uint16_t *samples, int64_t count) {
@@ -48,6 +49,23 @@ static double find_range(const lk_sobel_job *job, const lk_array *image) {
     return range > 0 ? range : 1;
 }
 
+typedef struct shading {
+    const lk_array *values, *greys;
+    double black, white;
+    int64_t band_rows;
+} shading;
+
+static lk_status shade_band(void *context, int64_t index, int thread) {
+    (void)thread;
+    const shading *s = context;
+    const int64_t top = index * s->band_rows, columns = s->values->shape[1];
+    const int64_t rows = lk_min(s->band_rows, s->values->shape[0] - top);
+    const lk_array values =
+        lk_array_image(lk_array_row(s->values, top), s->values->type, rows, columns);
+    const lk_array greys = lk_array_image(lk_array_row(s->greys, top), LK_U8, rows, columns);
+    return lk_image_shade(&values, s->black, s->white, &greys);
+}
+
 lk_status lk_sobel_job_shade(void *context, lk_worker *worker) {
     const lk_sobel_job *job = context;
     lk_sobel_frame *frame = worker->state;
@@ -64,8 +82,10 @@ lk_status lk_sobel_job_shade(void *context, lk_worker *worker) {
             LK_TRY(lk_cli_allocate(lk_array_image(NULL, LK_U8, result->shape[0], result->shape[1]),
                                    greys));
         const double white = job->outputs[i] == LK_SOBEL_ANGLE ? M_PI : frame->white;
-        LK_TRY(lk_image_shade(result, job->outputs[i] == LK_SOBEL_MAGNITUDE ? 0 : -white, white,
-                              greys));
+        shading s = {result, greys, job->outputs[i] == LK_SOBEL_MAGNITUDE ? 0 : -white, white,
+                     lk_divide_up(BAND_PIXELS, result->shape[1])};
+        LK_TRY(lk_device_share_work(worker->device, lk_divide_up(result->shape[0], s.band_rows),
+                                    shade_band, &s));
     }
     return LK_OK;
 }

@@ -1,6 +1,7 @@
 /* Limits, allocation, conversion to grey and orientation. */
 #include "image.h"
 
+#include "core/base.h"
 #include "lockstep/device.h"
 
 #include <inttypes.h>
@@ -10,7 +11,7 @@ void *lk_buffer_allocate(int64_t bytes) {
     void *memory = malloc((size_t)bytes);
     if (!memory)
         lk_error_set("out of memory: %.1f MB more are needed", (double)bytes / 1e6);
-    return memory;
+    return lk_advise_large(memory, bytes);
 }
 
 lk_status lk_image_check_size(int64_t rows, int64_t columns) {

@@ -29,7 +29,7 @@ void *lk_allocate(int64_t bytes) {
         lk_error_set("out of host memory: %.1f MB more are needed", (double)bytes / 1e6);
         return NULL;
     }
-    return memory;
+    return lk_advise_large(memory, bytes);
 }
 
 void *lk_allocate_zeroed(int64_t bytes) {

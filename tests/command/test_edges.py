@@ -69,6 +69,12 @@ def test_a_full_step_is_white(dtype, low, high, kernel):
     assert picture("e.dx.png")[0, [0, 9]].tolist() == [128, 255]
 
 
+def test_a_large_picture_is_whole():
+    image = noise((701, 903), 2)
+    lockstep("sobel", save("a.npy", image), "-o", "e.png", "--threads", 3)
+    np.testing.assert_array_equal(picture("e.png"), shade(oracles.sobel(image)[2], 0, 1020))
+
+
 def test_white_saturation_and_jpeg(pair):
     magnitude = oracles.sobel(pair[0])[2]
     for option in ("--white", 255), ("--saturate",):
