@@ -12,7 +12,7 @@
             }                                                           \
     }
 #define ONLY(output) .outputs = 1 << LK_SOBEL_##output
-#define BOTH .outputs = 1 << LK_SOBEL_DX | 1 << LK_SOBEL_DY
+#define BOTH .outputs = (1 << LK_SOBEL_DX | 1 << LK_SOBEL_DY)
 #define ALL(limit) .outputs = (1 << LK_SOBEL_OUTPUTS) - 1, .threshold = (limit)
 #define EDGE(name) .border = LK_SOBEL_##name
 #define L1 .norm = LK_SOBEL_L1

@@ -114,7 +114,7 @@ static lk_status read_frame(crew *c, lk_worker *worker, double *seconds) {
 
 /* A worker keeps its memory for the next frame, unless that is more than its share. */
 static void put_down(crew *c, const lk_worker *worker) {
-    if (worker->bytes > most_bytes / c->workers) {
+    if (worker->state && worker->bytes > most_bytes / c->workers) {
         c->frames->release(worker->state);
         memset(worker->state, 0, c->frames->state_bytes);
     }
