@@ -11,6 +11,7 @@
 #include <stdalign.h>
 
 enum {
+    AHEAD = SOBEL_MOST_SIZE,         /* after a window's rows comes one to fetch meanwhile */
     PADDED_CHUNK = CHUNK + 6 * LANES /* room for a border, and for whole vectors of bytes */
 };
 
@@ -36,6 +37,7 @@ LK_INLINE void filter_vector_down(int bytes, int taps, const uchar *const *rows,
     lanes window[SOBEL_MOST_SIZE] = {0};
     for (int i = 0; i <= 2 * sobel_radius(taps); i++)
         window[i] = load_samples(bytes, rows[i] + x * bytes);
+    __builtin_prefetch(rows[AHEAD] + x * bytes);
     if (smoothed)
         *(lanes_unaligned *)&b->smooth[LANES + x] = SOBEL_SMOOTH(taps, window);
     if (sloped)
@@ -57,20 +59,19 @@ LK_INLINE filtered fill_buffers(const sobel_settings *s, int bytes, int taps, co
     const int radius = sobel_radius(taps);
     const int start = left + sobel_inset(s) - radius, end = start + count + 2 * radius;
     const int first = max(start, 0), columns = min(end, s->width) - first;
-    const uchar *rows[SOBEL_MOST_SIZE] = {zeros, zeros, zeros, zeros, zeros, zeros, zeros};
+    const uchar *rows[AHEAD + 1] = {zeros, zeros, zeros, zeros, zeros, zeros, zeros};
     for (int i = 0; i <= 2 * radius; i++) {
         rows[i] = l->sources[i] ? l->sources[i] + (lk_long)first * bytes : zeros;
         if (columns < LANES)
             rows[i] = memcpy(b->results + i * LK_VECTOR_BYTES, rows[i], (size_t)columns * bytes);
     }
+    rows[AHEAD] = l->next ? l->next + (lk_long)first * bytes : rows[0];
     if (s->outputs == 1 << SOBEL_DX)
         filter_down(bytes, taps, rows, columns, true, false, b);
     else if (s->outputs == 1 << SOBEL_DY)
         filter_down(bytes, taps, rows, columns, false, true, b);
     else
         filter_down(bytes, taps, rows, columns, true, true, b);
-    for (int at = 0; l->next && at < count * bytes; at += LK_CACHE_LINE)
-        __builtin_prefetch(l->next + (lk_long)first * bytes + at);
     for (int x = start < 0 ? start : s->width; x < end; x = x == -1 ? s->width : x + 1) {
         const int folded = sobel_fold(s->border, x, s->width);
         b->smooth[LANES + x - first] = folded < 0 ? 0 : b->smooth[LANES + folded - first];
