@@ -23,10 +23,9 @@ typedef unsigned long long lk_ulong;
 #define lk_global_x() ((int)(blockIdx.x * blockDim.x + threadIdx.x))
 #define lk_global_y() ((int)(blockIdx.y * blockDim.y + threadIdx.y))
 #define lk_barrier() __syncthreads()
-/* Lets the stream's next kernel start, and waits for the end of the one before: see lk_gpu_grid. */
+/* Waits for the end of the stream's previous kernel: see lk_gpu_grid. */
 #if __CUDA_ARCH__ >= 900
-#define lk_await_turn() \
-    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory")
+#define lk_await_turn() asm volatile("griddepcontrol.wait;" ::: "memory")
 #else
 #define lk_await_turn()
 #endif

@@ -46,6 +46,7 @@ LK_INLINE uint lk_float_bits(float value) {
 #define lk_root(value) __builtin_sqrtf(value)
 #define lk_root_estimate(value) __builtin_sqrtf(value)
 #define LK_ROOT_IS_CLOSE true
+#define lk_sum_of_sizes(a, b) (__builtin_abs(a) + __builtin_abs(b))
 
 /* Both GPU languages have these for every integer type. */
 #define min(a, b) ((a) < (b) ? (a) : (b))

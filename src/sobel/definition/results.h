@@ -72,7 +72,7 @@ LK_INLINE uint sobel_result_of_ints(const sobel_settings *s, int output, int dx,
         return dx * dx + dy * dy > s->threshold * (s->threshold + 1) ? 255 : 0;
     int value = output == SOBEL_DX ? dx : dy;
     if (output == SOBEL_MAGNITUDE || output == SOBEL_MASK)
-        value = s->l1 ? (int)abs(dx) + (int)abs(dy) : sobel_root(sobel_largest(s), dx, dy);
+        value = s->l1 ? lk_sum_of_sizes(dx, dy) : sobel_root(sobel_largest(s), dx, dy);
     if (output == SOBEL_MASK)
         return value > s->threshold ? 255 : 0;
     return (uint)(s->saturate ? min((int)abs(value), 255) : value);
