@@ -63,7 +63,7 @@ const lk_case lk_sobel_checks[] = {
     CASE("float-extreme", F32, 303, 200, 1, GREY, EXTREME, ALL(1e-30)),
     CASE("float-7", F32, 69, 30, 2, GREY, NOISE, BOTH, .size = 7, EDGE(REPLICATE)),
     CASE("float-saturated", F32, 200, 90, 1, GREY, EXTREME, ALL(1), L1, .saturate = true),
-    CASE("rgb", U8, 2100, 70, 1, RGB, NOISE, BOTH),
+    CASE("rgb", U8, 2100, 110, 1, RGB, NOISE, BOTH),
     CASE("bgr", U8, 67, 21, 1, BGR, NOISE, BOTH, EDGE(VALID)),
     CASE("rgba", U8, 64, 21, 3, RGBA, NOISE, BOTH),
     CASE("bgra", U8, 67, 21, 1, BGRA, NOISE, BOTH),
