@@ -30,7 +30,7 @@ typedef struct crew {
     int workers, in_hand;
     int64_t latest;   /* the bytes of the frame read last; -1 until there is one */
     int64_t reserved; /* those of the frames that have been read and not put down */
-    int64_t next, end, turn;
+    int64_t next, end;
     lk_progress bar;
 } crew;
 
@@ -134,10 +134,14 @@ static lk_status compute(crew *c, lk_worker *worker, double *seconds) {
     return status;
 }
 
+static int64_t count_finished(const lk_frames *frames) {
+    return frames->done + frames->failed;
+}
+
 /* False for a frame of a video that has ended before it. */
 static bool await_turn(crew *c, int64_t index) {
     pthread_mutex_lock(&c->lock);
-    while (c->frames->video && c->turn < index && index < c->end)
+    while (c->frames->video && count_finished(c->frames) < index && index < c->end)
         pthread_cond_wait(&c->changed, &c->lock);
     const bool wanted = index < c->end;
     pthread_mutex_unlock(&c->lock);
@@ -167,9 +171,9 @@ static void record(crew *c, lk_worker *worker, lk_status status, bool wrote,
     }
     for (int step = 0; step < LK_STEPS; step++)
         frames->seconds[step] += seconds[step];
-    c->turn++;
     if (frames->count > 1)
-        lk_progress_update(&c->bar, (double)lk_min(c->turn, frames->count) / (double)frames->count);
+        lk_progress_update(&c->bar, (double)lk_min(count_finished(frames), frames->count) /
+                                        (double)frames->count);
     pthread_cond_broadcast(&c->changed);
     pthread_mutex_unlock(&c->lock);
 }
@@ -230,7 +234,8 @@ lk_status lk_frames_run(lk_frames *frames) {
         catch_signals();
     LK_TRY(lk_cli_open_device(&shared, &c.device));
     frames->failures = json_array();
-    lk_pool_reserve(threads);
+    if (workers > 1) /* or each would ask the pool for its own share alone */
+        lk_pool_reserve(threads);
     lk_parallel_for(workers, workers, work, &c);
     lk_progress_finish(&c.bar);
     lk_device_close(c.device);

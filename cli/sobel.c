@@ -122,12 +122,11 @@ static int carry_out(lk_sobel_job *job) {
         .state_bytes = sizeof(lk_sobel_frame),
         .steps = {lk_sobel_job_read, plan, run, check, lk_sobel_job_shade, lk_sobel_job_write},
         .release = release};
-    if (lk_frames_run(&frames) != LK_OK)
-        return lk_cli_fail("%s", lk_error_message());
-    if (lk_sobel_job_finish(job, !frames.unwritten) != LK_OK) {
-        lk_cli_fail("%s", lk_error_message());
+    const lk_status status = lk_frames_run(&frames);
+    if (status != LK_OK)
+        return lk_cli_exit_status(status);
+    if (lk_cli_exit_status(lk_sobel_job_finish(job, !frames.unwritten)) != LK_EXIT_DONE)
         frames.unwritten = true;
-    }
     if (job->reader && (frames.unwritten || (frames.failed && !frames.done))) {
         json_decref(frames.failures);
         return LK_EXIT_FAILURE;

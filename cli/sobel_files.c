@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 enum {
-    PIPE_BYTES =
-        1 << 20, /* what Linux lets anyone have; its usual 64 KiB wakes each side too often */
+    /* What Linux lets anyone have. Its usual 64 KiB wakes each side too often. */
+    PIPE_BYTES = 1 << 20,
     BYTES_AN_OUTPUT = 5 /* a pixel, at most, with its grey */
 };
 

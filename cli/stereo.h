@@ -27,6 +27,7 @@ typedef struct lk_stereo_job {
     double truth_scale; /* 0 if not given */
 
     lk_array images[LK_CALIBRATION]; /* the truth is LK_F32, in pixels, once it has been read */
+    lk_calibration calibration;      /* for folders, read once before the first pair */
     lk_array disparity;
     lk_stereo_plan *plan;
 
@@ -53,7 +54,7 @@ lk_status lk_stereo_job_write(const lk_stereo_job *job, const lk_device *device)
 void lk_stereo_job_release(lk_stereo_job *job);
 
 /* Does all of a job on two folders. Returns an exit status. */
-int lk_stereo_match_folders(const lk_stereo_job *job);
+int lk_stereo_match_folders(lk_stereo_job *job);
 
 /* Prints the result, the hints and the outcome of --check. Returns an exit status. */
 int lk_stereo_job_report(const lk_stereo_job *job);

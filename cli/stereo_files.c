@@ -42,18 +42,19 @@ static lk_status check_pair(const lk_stereo_job *job) {
 }
 
 static lk_status apply_calibration(lk_stereo_job *job) {
-    lk_calibration calibration;
-    LK_TRY(lk_calibration_read(job->inputs[LK_CALIBRATION], &calibration));
+    const lk_calibration *calibration = &job->calibration;
+    if (!job->folders)
+        LK_TRY(lk_calibration_read(job->inputs[LK_CALIBRATION], &job->calibration));
     const int64_t *shape = job->images[LK_LEFT].shape;
-    LK_TRY(check_size(job, LK_CALIBRATION, calibration.height ? calibration.height : shape[0],
-                      calibration.width ? calibration.width : shape[1]));
+    LK_TRY(check_size(job, LK_CALIBRATION, calibration->height ? calibration->height : shape[0],
+                      calibration->width ? calibration->width : shape[1]));
     if (job->options.disparities != 0)
         return LK_OK;
-    if (calibration.disparities > LK_STEREO_MAX_DISPARITIES)
+    if (calibration->disparities > LK_STEREO_MAX_DISPARITIES)
         return LK_FAIL(LK_ERROR_FILE, "%s: ndisp is %d, but at most %d disparities can be searched",
-                       job->inputs[LK_CALIBRATION], calibration.disparities,
+                       job->inputs[LK_CALIBRATION], calibration->disparities,
                        LK_STEREO_MAX_DISPARITIES);
-    job->options.disparities = calibration.disparities;
+    job->options.disparities = calibration->disparities;
     return LK_OK;
 }
 

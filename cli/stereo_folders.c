@@ -18,7 +18,7 @@ typedef struct pair {
 } pair;
 
 typedef struct folders {
-    const lk_stereo_job *job;
+    lk_stereo_job *job;
     lk_names sides[2];
     pair *pairs;
     int64_t count, matched;
@@ -93,8 +93,8 @@ static lk_status find_output(const folders *f, const lk_name *left, char *path) 
 
 static lk_status prepare(folders *f) {
     const char *calibration = f->job->inputs[LK_CALIBRATION];
-    if (calibration) /* or every pair would report it */
-        LK_TRY(lk_calibration_read(calibration, &(lk_calibration){0}));
+    if (calibration)
+        LK_TRY(lk_calibration_read(calibration, &f->job->calibration));
     LK_TRY(find_pairs(f));
     for (int64_t i = 0; i < f->sides[LK_LEFT].count; i++) {
         char path[PATH_MAX];
@@ -164,7 +164,7 @@ static void release(void *state) {
     lk_stereo_job_release(&((frame *)state)->job);
 }
 
-int lk_stereo_match_folders(const lk_stereo_job *job) {
+int lk_stereo_match_folders(lk_stereo_job *job) {
     folders f = {.job = job};
     lk_status status = prepare(&f);
     lk_frames frames = {.common = &job->common,

@@ -126,11 +126,10 @@ lk_status lk_npy_put_header(FILE *stream, const lk_array *array) {
                          axis ? ", " : "", array->shape[axis]);
     used += snprintf(header + used, sizeof header - (size_t)used, "%s), }",
                      array->rank == 1 ? "," : "");
-    const int total = WRITTEN_HEADER_BYTES;
-    memset(header + used, ' ', (size_t)(total - used));
-    header[total - 1] = '\n';
-    header[MAGIC_BYTES + 2] = (char)(total - (MAGIC_BYTES + 4));
-    return lk_output_put(stream, header, (size_t)total);
+    memset(header + used, ' ', sizeof header - (size_t)used);
+    header[sizeof header - 1] = '\n';
+    header[MAGIC_BYTES + 2] = (char)(sizeof header - (MAGIC_BYTES + 4));
+    return lk_output_put(stream, header, sizeof header);
 }
 
 lk_status lk_npy_put_values(FILE *stream, const lk_array *array) {

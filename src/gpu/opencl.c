@@ -133,9 +133,9 @@ static lk_status check_compiler(const lk_gpu *gpu) {
 static const char *build_options(const lk_gpu *gpu) {
     uint64_t floats = 0;
     (void)query(gpu, CL_DEVICE_SINGLE_FP_CONFIG, &floats, sizeof floats);
-    return floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? BUILD_OPTIONS
-               " -cl-fp32-correctly-rounded-divide-sqrt"
-                                                        : BUILD_OPTIONS;
+    if (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+        return BUILD_OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt";
+    return BUILD_OPTIONS;
 }
 
 static void name_target(const lk_gpu *gpu, char *text, size_t capacity) {

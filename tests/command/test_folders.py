@@ -128,6 +128,17 @@ def test_stereo_pictures_share_their_colours():
         assert np.median(np.asarray(image)) == pytest.approx(1 + 254 * 4.5 / 32, abs=1)
 
 
+def test_one_calibration_serves_every_pair():
+    save_pairs("{}.png", "{}.png")
+    arguments = ("stereo", "l", "r", "-o", "d", "--format", "npy", "--calib", "calib.txt")
+    assert lockstep(*arguments, status=1).stderr.count("calib.txt") == 1
+    Path("calib.txt").write_text("ndisp=7\n")
+    lockstep(*arguments)
+    for number in range(8, 13):
+        expected, _ = stereo(f"l/{number}.png", f"r/{number}.png", "--disparities", 7)
+        assert_same_bits(np.load(f"d/{number}.npy"), expected)
+
+
 def test_stereo_mistakes_with_folders():
     save_pairs("{}.png", "x{}0.png")
     assert "no frame in l has" in lockstep("stereo", "l", "r", "-o", "d", status=1).stderr
