@@ -40,7 +40,8 @@ typedef enum lk_type {
     LK_U16,
     LK_F32,
     LK_S16,
-    LK_S32
+    LK_S32,
+    LK_C64 /* two floats: the real part, then the imaginary */
 } lk_type;
 
 /* Bytes an element, and NumPy's name for it; 0 and "unknown" for a value that is no type. */
