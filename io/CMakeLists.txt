@@ -6,6 +6,8 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng libisal libjpeg 
 add_library(io OBJECT calibration.c colours.c image.c input.c jpeg.c jpeg_write.c npy.c output.c
                       pfm.c png.c png_rows.c png_write.c pnm.c read.c samples.c shade.c tiff.c
                       tiff_file.c tiff_write.c words.c write.c writer.c y4m.c)
+target_sources(io PRIVATE plot/axis.c plot/canvas.c plot/levels.c plot/margins.c plot/plot.c
+                          plot/text.c)
 target_link_libraries(io PRIVATE PkgConfig::CODECS)
 # Lets loops that compare floats vectorise. It changes no result.
 target_compile_options(io PRIVATE -fno-trapping-math)

@@ -24,7 +24,8 @@ typedef struct lk_plot {
 /* Draws LK_F32 power density, which is linear and in host memory, in decibels: {bins} as a trace
  * with its peak marked, or {rows, bins} as a waterfall, with time running down. A pixel that covers
  * several values shows the largest. Zero and infinity lie at the ends of the scale, and NaN is left
- * blank. The file is a PNG whatever its name, and is written as by lk_image_write(). Thread-safe. */
+ * blank. The file is a PNG whatever its name, and is written as by lk_image_write(). Thread-safe.
+ */
 LK_API lk_status lk_plot_write(const lk_device *device, const char *path, const lk_array *power,
                                const lk_plot *plot);
 
