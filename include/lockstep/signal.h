@@ -43,7 +43,7 @@ typedef struct lk_signal_format {
     bool is_complex; /* I, then Q */
     bool big_endian;
     bool swap_iq;    /* Q comes first */
-    bool has_offset; /* `offset` is given, even if it is 0 */
+    bool has_offset; /* an `offset` of 0 is meant, and is not the default */
     double offset;
     double scale;
     int channels; /* that are interleaved sample by sample; default: 1 */
