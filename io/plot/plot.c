@@ -87,7 +87,7 @@ static lk_label mark_peak(lk_canvas *canvas, const lk_array *power, const lk_axi
 
 static void draw_spectrum(drawing *d, const lk_array *power, const lk_plot *plot) {
     const lk_levels *levels = &d->levels;
-    const int low = (int)lk_max(levels->least, levels->floor - DEEPEST_DIP);
+    const int low = (int)lk_max(levels->least - 1, levels->floor - DEEPEST_DIP);
     const double headroom = 2 + fmin(levels->most - low, TRACE_RANGE) / 50;
     const lk_axis scale = power_axis(plot, low, levels->most + headroom, TRACE_RANGE);
     const lk_axis frequency = lk_axis_frequency(plot, power->shape[0]);
