@@ -1,10 +1,10 @@
 # The examples link the shared library, so they can use only what that exports.
-foreach(family sobel stereo)
-  add_executable(${family}_example ${family}.c)
-  target_link_libraries(${family}_example PRIVATE lockstep)
+foreach(name sobel spectrum stereo)
+  add_executable(${name}_example ${name}.c)
+  target_link_libraries(${name}_example PRIVATE lockstep m)
 endforeach()
 
 if(LOCKSTEP_COMMAND)
-  add_executable(demo demo.c)
+  add_executable(demo demo.c demo_signal.c demo_stereo.c)
   target_link_libraries(demo PRIVATE lockstep_bench lockstep_io_static)
 endif()

@@ -93,7 +93,11 @@ def test_the_peer_script_gives_both_matchers_the_same_work():
 
 def test_the_demo_writes_a_pair_that_the_command_matches(tmp_path):
     folder = tmp_path / "pictures"
-    assert "density" in run(BUILD / "demo", folder)
+    printed = run(BUILD / "demo", folder)
+    assert "density" in printed
+    assert "433.245 MHz; the strongest tone is at 433.245 MHz" in printed
+    assert (folder / "spectrum.png").exists()
+    assert (folder / "waterfall.png").exists()
     with Image.open(folder / "disparity.png") as picture:
         assert picture.size == (960, 540)
     pair = (folder / "left.png", folder / "right.png")
