@@ -65,6 +65,7 @@ test-neon:
 	    -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc)
 	$(QEMU) $(BUILD)/neon/agree stereo neon
 	$(QEMU) $(BUILD)/neon/agree sobel neon --random 100 1
+	$(QEMU) $(BUILD)/neon/agree signal neon core power convert- random --random 30 1
 
 test-build: tools
 	$(call compile,$(BUILD),$(STRICT) $(TESTS) $(PACKAGE))

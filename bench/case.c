@@ -6,6 +6,7 @@
 const lk_family *const lk_families[] = {
     &lk_stereo_family,
     &lk_sobel_family,
+    &lk_signal_family,
     NULL,
 };
 

@@ -18,6 +18,7 @@ typedef struct lk_case {
     int frames;  /* of a batch, for a family that takes one; 0 is 1 */
     int view;    /* how the family sees its input; 0 is as a grey image */
     union {
+        lk_signal_options signal;
         lk_sobel_options sobel;
         lk_stereo_options stereo;
     } options;
@@ -39,13 +40,16 @@ typedef struct lk_family {
     int (*count_arrays)(const lk_case *c);
     lk_array (*shape)(const lk_case *c, int array);
     void (*generate)(const lk_case *c, uint32_t seed, const lk_array *inputs);
+    /* Whether an output, which is one row of floats, is near enough to the reference's; if not, it
+     * sets the message. Null if every bit must match. */
+    bool (*accepts)(const lk_case *c, const lk_array *found, const lk_array *expected);
 
     lk_status (*plan)(const lk_case *c, const lk_device *device, const lk_array *like, void **plan);
     lk_status (*run)(void *plan, const lk_array *arrays, const lk_run *run);
     void (*destroy)(void *plan);
 } lk_family;
 
-extern const lk_family lk_sobel_family, lk_stereo_family;
+extern const lk_family lk_signal_family, lk_sobel_family, lk_stereo_family;
 
 /* Every family, then null. */
 extern const lk_family *const lk_families[];

@@ -61,7 +61,11 @@ void lk_frame_destroy(lk_frame *frame) {
 lk_status lk_frame_verify(const lk_frame *frame, bool *matched) {
     const lk_family *family = frame->sample->family;
     for (int i = 0; *matched && i < frame->sample->array_count; i++) {
-        LK_TRY(lk_guarded_verify(&frame->guarded[i], &frame->sample->arrays[i], matched));
+        const lk_array *expected = &frame->sample->arrays[i];
+        const bool exact = i < family->input_count || !family->accepts;
+        LK_TRY(lk_guarded_verify(&frame->guarded[i], exact ? expected : NULL, matched));
+        if (*matched && !exact)
+            *matched = family->accepts(frame->sample->c, &frame->guarded[i].host, expected);
         if (!*matched)
             lk_error_set("%s %d: %s", i < family->input_count ? "input" : "output",
                          i < family->input_count ? i : i - family->input_count, lk_error_message());

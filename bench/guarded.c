@@ -99,6 +99,15 @@ static bool elements_match(const lk_array *image, const lk_array *expected) {
     return c.differences == 0;
 }
 
+/* Poison is so near to zero that it could pass within a tolerance. */
+static bool floats_written(const lk_array *row) {
+    const uint32_t *words = lk_array_row(row, 0);
+    for (int64_t i = 0; i < row_bytes(row) / (int64_t)sizeof *words; i++)
+        if (words[i] == POISON * 0x01010101U)
+            return LK_FAIL(false, "float %" PRId64 " was not written", i);
+    return true;
+}
+
 /* Looks at the gap before each row, in rising order of address, and at the one after the last. */
 static bool guards_intact(const lk_guarded *guarded) {
     const lk_array *image = &guarded->host;
@@ -122,7 +131,9 @@ static bool guards_intact(const lk_guarded *guarded) {
 lk_status lk_guarded_verify(const lk_guarded *guarded, const lk_array *expected, bool *matched) {
     if (guarded->device)
         LK_TRY(lk_array_copy(guarded->device, &guarded->block, &guarded->resident));
-    if (!elements_match(&guarded->host, expected) || !guards_intact(guarded))
+    const lk_array *host = &guarded->host;
+    if (!(expected ? elements_match(host, expected) : floats_written(host)) ||
+        !guards_intact(guarded))
         *matched = false;
     return LK_OK;
 }

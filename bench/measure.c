@@ -70,8 +70,12 @@ static lk_status replace_plan(rig *r, const lk_sample *sample) {
 
 static lk_status time_strip(rig *r, int rows, double *seconds) {
     lk_sample strip = r->samples[0];
-    for (int i = 0; i < r->samples[0].array_count; i++)
-        strip.arrays[i].shape[0] = rows;
+    lk_case thin = *strip.c;
+    thin.rows = rows;
+    for (int i = 0; i < r->samples[0].array_count; i++) {
+        strip.arrays[i] = r->family->shape(&thin, i);
+        strip.arrays[i].data = r->samples[0].arrays[i].data;
+    }
     destroy_frames(r);
     LK_TRY(replace_plan(r, &strip));
     LK_TRY(create_frames(r, &strip, 1, 1, false));

@@ -39,6 +39,7 @@ static void print_times(const lk_times *times) {
 
 void lk_bench_print_row(const lk_bench_row *row) {
     const lk_measurement *m = &row->measured;
+    const char *agreement = row->family->accepts ? "agrees with" : "same as";
     printf("  %-15s", row->target->name);
     if (m->estimate > 0) {
         printf(" not timed: about %.2g s a run, which is over --limit\n", m->estimate);
@@ -51,7 +52,7 @@ void lk_bench_print_row(const lk_bench_row *row) {
         else
             printf(" %9s", "");
         printf(" %*.3f  %s %s\n", (int)strlen(row->family->unit) + 5, work_a_second(row) / 1e9,
-               m->matched ? "same as" : "DIFFERS from", row->oracle);
+               m->matched ? agreement : "DIFFERS from", row->oracle);
     }
     fflush(stdout);
 }

@@ -1,4 +1,4 @@
-/* Every target gives the reference's bits on every case of a family. */
+/* Every target gives the reference's answer on every case of a family. */
 #include "bench/check.h"
 
 #include <errno.h>

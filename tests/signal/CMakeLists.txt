@@ -1,0 +1,10 @@
+# Each size and format is a build of seconds on PoCL, so GPUs get only some of the cases. On a real
+# one, run `agree signal` by itself.
+if(LOCKSTEP_SANITIZE)
+  add_test(NAME signal_agree_cpu COMMAND agree signal cpu core power random --random 30 1)
+  add_test(NAME signal_agree_gpu COMMAND agree signal tuned core-smoke)
+else()
+  add_test(NAME signal_agree_cpu COMMAND agree signal cpu --random 100 1)
+  add_test(NAME signal_agree_gpu COMMAND agree signal core)
+endif()
+set_tests_properties(signal_agree_gpu PROPERTIES ENVIRONMENT LOCKSTEP_CACHE=/dev/null)
