@@ -36,7 +36,7 @@ demo: all
 	$(BUILD)/demo $(BUILD)/demo-output
 
 bench: $(VENV)/installed
-	@scripts/install.sh build
+	@scripts/install.sh build peers
 	$(call compile,$(BUILD),$(PACKAGE))
 	PYTHONPATH=$(ROOT)/python PYTHONPYCACHEPREFIX=$(ROOT)/cache/python \
 	    $(VENV)/bin/python bench/peers.py --build $(BUILD) $(ARGS)
@@ -71,7 +71,7 @@ test-build: tools
 	$(call compile,$(BUILD),$(STRICT) $(TESTS) $(PACKAGE))
 
 tools: $(VENV)/installed
-	@scripts/install.sh build test
+	@scripts/install.sh build test peers
 
 $(VENV)/installed: scripts/requirements.txt
 	@scripts/install.sh python

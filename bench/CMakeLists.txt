@@ -13,3 +13,13 @@ target_link_libraries(agree PRIVATE lockstep_bench)
 add_library(lockstep_peers MODULE npp.c repeat.c scene.c)
 target_include_directories(lockstep_peers PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lockstep_peers PRIVATE lockstep_static m)
+
+# The signal family's peer on a CPU. Nothing else links these libraries, which are under the GPL.
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(CHAIN QUIET IMPORTED_TARGET fftw3f volk)
+endif()
+if(CHAIN_FOUND)
+  add_library(lockstep_chain MODULE cpu_chain.c)
+  target_link_libraries(lockstep_chain PRIVATE PkgConfig::CHAIN)
+endif()

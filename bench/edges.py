@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 import statistics
 import subprocess
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from ceilings import Ceilings
 from filters import REPLICATE, Job, Npp, OpenCv, Ours
 from library import TYPES, Array, Device, Image, Library, view
 from matchers import Timed, race
@@ -23,7 +22,6 @@ from report import show, show_times
 
 SETS = 3  # of arrays, used in turn, so that a large image is not found in a cache
 GPU_BURST = 30
-COPY_BYTES = 512 << 20
 DX, BOTH, MAGNITUDE = ("dx",), ("dx", "dy"), ("magnitude",)
 
 
@@ -60,44 +58,13 @@ ROWS = (
 )
 
 
-def host_copy_rate() -> float:
-    """Bytes read and written a second, by memcpy() on every core."""
-    threads = len(os.sched_getaffinity(0))
-    source, to = np.ones((2, threads, COPY_BYTES // threads), np.uint8)
-
-    def copy(part: int) -> None:
-        ctypes.memmove(to[part].ctypes.data, source[part].ctypes.data, to[part].nbytes)
-
-    times = []
-    with ThreadPoolExecutor(threads) as pool:
-        for _ in range(7):
-            start = time.perf_counter()
-            list(pool.map(copy, range(threads)))
-            times.append(time.perf_counter() - start)
-    return 2 * to.nbytes / min(times)
-
-
-class Bench:
+class Bench(Ceilings):
     def __init__(
         self, library: Library, devices: list[str], seconds: float, stack: ExitStack
     ) -> None:
+        super().__init__(library, devices, stack)
         self.library, self.seconds = library, seconds
-        self.gpus = [name for name in devices if name != "cpu"]
         self.differed = False
-        self.cuda: Cuda | None = None
-        self.copy_rates = {"cpu": host_copy_rate()} if "cpu" in devices else {}
-        if self.gpus and self.gpus[0].startswith("cuda"):
-            device = stack.enter_context(closing(Device(library, self.gpus[0])))
-            self.cuda = Cuda(device, int(self.gpus[0].split(":")[1]))
-            block = np.zeros((1, COPY_BYTES), np.uint8)
-            first, second = (device.upload(block).data for _ in range(2))
-            rate = 2 * COPY_BYTES / self.cuda.copy_seconds(first, second, COPY_BYTES)
-            self.copy_rates[self.gpus[0]] = rate
-            pinned = self.cuda.pin(block).ctypes.data
-            self.link_rate = COPY_BYTES / self.cuda.copy_seconds(pinned, first, COPY_BYTES)
-            self.cuda.unpin()
-        for name, rate in self.copy_rates.items():
-            print(f"{name} copies {rate / 1e9:.0f} GB/s, read and written")
 
     def prepare(
         self, stack: ExitStack, name: str, job: Job, images: list[Image]

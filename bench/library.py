@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Image = NDArray[Any]
 OFF = -1
-TYPES = {"uint8": 1, "uint16": 2, "float32": 3, "int16": 4, "int32": 5}
+TYPES = {"uint8": 1, "uint16": 2, "float32": 3, "int16": 4, "int32": 5, "complex64": 6}
 MAX_DEVICES = 32
 
 
@@ -114,12 +114,25 @@ class Device:
     def context(self) -> c_void_p:
         return c_void_p(self._c.lk_device_context(self._device))
 
-    def upload(self, image: Image) -> Array:
+    def create(self, like: Array) -> Array:
         array = Array()
-        self._check(self._c.lk_array_create(self._device, byref(view(image)), byref(array)))
+        self._check(self._c.lk_array_create(self._device, byref(like), byref(array)))
         self._arrays.append(array)
+        return array
+
+    def upload(self, image: Image) -> Array:
+        array = self.create(view(image))
         self.copy(array, view(image))
         return array
+
+    def download(self, array: Array, dtype: str, part: range) -> Image:
+        """Adjacent elements of a dense array, taken to be of this type."""
+        found = np.empty(len(part), dtype)
+        source = view(found)
+        source.data, source.memory = array.data, array.memory
+        source.offset = array.offset + part.start * found.itemsize
+        self.copy(view(found), source)
+        return found
 
     def copy(self, to: Array, source: Array) -> None:
         self._check(self._c.lk_array_copy(self._device, byref(to), byref(source)))

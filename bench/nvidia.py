@@ -1,9 +1,11 @@
-"""What the Sobel benchmark needs of CUDA's driver and of NPP, through ctypes."""
+"""What the benchmarks need of CUDA's driver, NVRTC and NPP, through ctypes."""
 
 from __future__ import annotations
 
 import ctypes
+import os
 import time
+from collections.abc import Callable
 from ctypes import byref, c_int, c_size_t, c_uint, c_void_p
 from typing import Any
 
@@ -36,6 +38,16 @@ class NppJob(ctypes.Structure):
     _fields_ = (("arrays", Array * 5), ("mask", c_int), ("norm", c_int))
 
 
+def checked(function: Any, *arguments: object) -> Callable[[], None]:
+    """A call, ready to make, of a function that returns 0 for success."""
+
+    def call() -> None:
+        if status := function(*arguments):
+            raise RuntimeError(f"{function.__name__} failed with status {status}")
+
+    return call
+
+
 class Cuda:
     """A CUDA device's primary context, made current. `npp` is None if NPP is not installed."""
 
@@ -50,13 +62,41 @@ class Cuda:
             self.npp = None
 
     def _call(self, name: str, *arguments: object) -> None:
-        if status := getattr(self._driver, name)(*arguments):
-            raise RuntimeError(f"{name} failed with CUDA error {status}")
+        checked(getattr(self._driver, name), *arguments)()
 
     def _ask(self, attribute: int, index: int) -> int:
         value = c_int()
         self._call("cuDeviceGetAttribute", byref(value), attribute, index)
         return value.value
+
+    def build(self, source: str) -> c_void_p:
+        """A module, which lasts as long as the context."""
+        nvrtc = ctypes.CDLL(os.environ.get("LOCKSTEP_NVRTC") or "libnvrtc.so")
+        program, size, module = c_void_p(), c_size_t(), c_void_p()
+        checked(nvrtc.nvrtcCreateProgram, byref(program), source.encode(), None, 0, None, None)()
+        option = b"-arch=sm_%d%d" % (self.npp_context.major, self.npp_context.minor)
+        checked(nvrtc.nvrtcCompileProgram, program, 1, byref(ctypes.c_char_p(option)))()
+        checked(nvrtc.nvrtcGetCUBINSize, program, byref(size))()
+        cubin = ctypes.create_string_buffer(size.value)
+        checked(nvrtc.nvrtcGetCUBIN, program, cubin)()
+        nvrtc.nvrtcDestroyProgram(byref(program))
+        self._call("cuModuleLoadData", byref(module), cubin)
+        return module
+
+    def launcher(
+        self, module: c_void_p, name: str, blocks: int, threads: int, *arrays: Array
+    ) -> Callable[[], None]:
+        """Queues a kernel whose arguments are the arrays' addresses, on the default stream."""
+        kernel = c_void_p()
+        self._call("cuModuleGetFunction", byref(kernel), module, name.encode())
+        addresses = [ctypes.pointer(c_void_p(array.data)) for array in arrays]
+        table = (ctypes.POINTER(c_void_p) * len(arrays))(*addresses)
+        grid = blocks, 1, 1, threads, 1, 1
+        return checked(self._driver.cuLaunchKernel, kernel, *grid, 0, None, table, None)
+
+    def clearer(self, floats: Array) -> Callable[[], None]:
+        count = c_size_t(floats.shape[0])
+        return checked(self._driver.cuMemsetD32Async, c_void_p(floats.data), 0, count, None)
 
     def pin(self, array: Image) -> Image:
         """A copy in pinned memory, which lasts until `unpin`."""

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Times Lockstep beside its peers on the same pixels, and prints each ratio and its target.
+"""Times Lockstep beside its peers on the same data, and prints each ratio and its target.
 
-Needs NumPy, OpenCV and a build folder. The part `sobel` takes NPP from the loader's path, if it
-is there. The others are stereo's: `cold` and `accuracy` read the Middlebury pairs in
-$LOCKSTEP_TEST_DATA/stereo and run the command, and `python` needs the package.
+Needs NumPy, OpenCV and a build folder. The parts `sobel` and `signal` take NPP from the loader's
+path, if it is there. `signal` needs SciPy and, on CUDA, cuFFT. The others are stereo's: `cold` and
+`accuracy` read the Middlebury pairs in $LOCKSTEP_TEST_DATA/stereo and run the command, and `python`
+needs the package.
 """
 
 from __future__ import annotations
@@ -25,11 +26,13 @@ from pathlib import Path
 import cv2
 import edges
 import numpy as np
+import spectra
 from library import OFF, Image, Library, Plan, StereoOptions, view
 from matchers import Matcher, Ours, Pair, Theirs, race, warm_up
 from report import show, show_times
+from spectra_rows import SECTIONS
 
-PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python", "sobel")
+PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python", "sobel", "signal")
 PAIRS = 3
 GPU_WARM_UP_SECONDS = 0.3
 
@@ -259,6 +262,9 @@ def parse_arguments() -> argparse.Namespace:
         help="time this case",
     )
     parser.add_argument(
+        "--section", action="append", choices=SECTIONS, help="run this section of --signal"
+    )
+    parser.add_argument(
         "--device",
         action="append",
         help="as `lockstep devices` names it (default: the CPU and the GPUs)",
@@ -273,6 +279,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     build = arguments.build.resolve()
+    arguments.signal |= bool(arguments.section)
     parts = [part for part in PARTS if getattr(arguments, part)]
     if not parts and not arguments.case:
         parts = list(PARTS)
@@ -297,6 +304,9 @@ def main() -> int:
 
         package.measure(library, devices, arguments.seconds)
     differed = "sobel" in parts and edges.measure(library, build, devices, arguments.seconds)
+    if "signal" in parts:
+        sections = {name: SECTIONS[name] for name in arguments.section or SECTIONS}
+        differed |= spectra.measure(library, build, devices, arguments.seconds, sections)
     return int(speed.differed or differed)
 
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs, with apt, whatever is missing from the named groups: build, test, python, neon.
+# Installs, with apt, whatever is missing from the named groups: build, test, peers, python, neon.
 # It looks for each tool or library itself, so one that came by another route counts.
 set -eu
 
@@ -41,6 +41,10 @@ for group in "$@"; do
         need libcmocka-dev pkg-config --exists cmocka
         need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
         need ocl-icd-libopencl1 sh -c '/sbin/ldconfig -p | grep libOpenCL.so.1'
+        ;;
+    peers)
+        need libfftw3-dev pkg-config --exists fftw3f
+        need libvolk2-dev pkg-config --exists volk
         ;;
     python)
         need python3-venv python3 -c 'import ensurepip'
