@@ -5,7 +5,7 @@ foreach(name array cache device gpu_build gpu_run pool repack)
 endforeach()
 
 add_library(counted_allocations OBJECT allocations.c)
-foreach(function malloc calloc realloc posix_memalign pthread_create)
+foreach(function malloc calloc realloc posix_memalign free pthread_create)
   target_link_options(counted_allocations INTERFACE LINKER:--wrap=${function})
 endforeach()
 

@@ -4,6 +4,9 @@
 
 #include <stdatomic.h>
 
-extern atomic_int allocations;
+extern atomic_int allocations, releases;
+
+/* The allocation that brings the count to this fails; 0 is none. */
+extern atomic_int failing_allocation;
 
 #endif
