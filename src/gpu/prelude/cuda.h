@@ -39,6 +39,8 @@ typedef unsigned long long lk_ulong;
 #define lk_float_bits(value) __float_as_uint(value)
 #define lk_float_abs(value) fabsf(value)
 #define lk_root(value) sqrtf(value)
+#define lk_exact_fuse(a, b, c) fmaf(a, b, c)
+#define lk_fuse(a, b, c) fmaf(a, b, c)
 #define lk_uint4(x, y, z, w) make_uint4(x, y, z, w)
 #define lk_uint2(x, y) make_uint2(x, y)
 #define lk_highest_bit(word) (31 - __clz(word))

@@ -36,6 +36,13 @@ typedef ulong lk_ulong;
 #define lk_float_bits(value) as_uint(value)
 #define lk_float_abs(value) fabs(value)
 #define lk_root(value) sqrt(value)
+/* a * b + c, rounded once; and the same, but rounded twice where that is quicker. */
+#define lk_exact_fuse(a, b, c) fma((float)(a), (float)(b), (float)(c))
+#if LK_PTX || defined(FP_FAST_FMAF)
+#define lk_fuse(a, b, c) fma(a, b, c)
+#else
+#define lk_fuse(a, b, c) ((a) * (b) + (c))
+#endif
 #define lk_uint4(x, y, z, w) ((uint4)(x, y, z, w))
 #define lk_uint2(x, y) ((uint2)(x, y))
 #define lk_highest_bit(word) (31 - (int)clz(word))

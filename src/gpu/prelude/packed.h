@@ -99,3 +99,16 @@ LK_INLINE uint lk_halves_min(uint a, uint b) {
     return min(a & 0xFFFF, b & 0xFFFF) | (min(a, b) & 0xFFFF0000);
 #endif
 }
+
+/* Byte i of the result is the one, of the eight in two words, that digit i of `places` numbers. */
+LK_INLINE uint lk_bytes_pick(uint low, uint high, int places) {
+    uint result = 0;
+#if LK_PTX
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(places));
+#else
+    LK_UNROLL
+    for (int i = 0; i < 4; i++)
+        result |= ((places >> 4 * i & 4 ? high : low) >> 8 * (places >> 4 * i & 3) & 0xFF) << 8 * i;
+#endif
+    return result;
+}

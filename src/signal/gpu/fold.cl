@@ -1,0 +1,41 @@
+/* Adds up the ways of each row, and writes the row. A group takes neighbouring bins, and each bin's
+ * ways are shared among `lanes` work-items. */
+#if !defined(SIGNAL_SINK) || SIGNAL_SINK == SIGNAL_TO_SUMS
+LK_KERNEL signal_fold(SIGNAL_PARAMETERS) {
+    LK_SHARED signal_wide board[SIGNAL_ITEMS];
+    const signal_split *s = &launch.split;
+    const signal_bins *bins = &launch.bins;
+    const int width = lk_items_x() / launch.lanes, tiles = (bins->count + width - 1) / width;
+    const int row = lk_group_x() / tiles, lane = lk_item_x() / width;
+    const int k = lk_group_x() % tiles * width + lk_item_x() % width;
+    const lk_long frames =
+        min(signal_split_start(s, row + 1), (lk_long)s->frames) - signal_split_start(s, row);
+    const int ways = k < bins->count ? (int)min(frames, (lk_long)s->ways) : 0;
+    const lk_long settled_ways = frames - (lk_long)(SIGNAL_FLOAT_FRAMES - 1) * s->ways;
+    lk_await_turn();
+    signal_wide sum = {0, 0};
+    for (int first = lane; first < ways; first += SIGNAL_FOLDED * launch.lanes) {
+        float recent[SIGNAL_FOLDED], settled[SIGNAL_FOLDED];
+        LK_UNROLL
+        for (int i = 0; i < SIGNAL_FOLDED; i++) {
+            const int way = first + i * launch.lanes;
+            const lk_long at = (lk_long)(signal_first_way(s, row) + way) * bins->count + k;
+            recent[i] = way < ways ? sums[at] : 0;
+            settled[i] = way < ways && way < settled_ways && !bins->max_hold
+                             ? sums[launch.settled_first + at]
+                             : 0;
+        }
+        LK_UNROLL
+        for (int i = 0; i < SIGNAL_FOLDED; i++)
+            if (bins->max_hold)
+                sum.high = signal_hold(sum.high, recent[i]);
+            else
+                signal_wide_add(&sum, settled[i] + recent[i], 0);
+    }
+    sum = signal_gather(board, sum, lane, launch.lanes, width, bins->max_hold);
+    LK_GLOBAL float *out = (LK_GLOBAL float *)(result + launch.result_first);
+    if (lane == 0 && k < bins->count)
+        out[(lk_long)row * bins->count + signal_bin_place(bins, k)] =
+            (sum.high + sum.low) * (signal_row_factor(bins, frames) * signal_bin_sides(bins, k));
+}
+#endif
