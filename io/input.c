@@ -17,7 +17,7 @@ const char *lk_input_shortfall(const lk_input *input) {
     return ferror(input->stream) ? strerror(errno) : "the file is cut short";
 }
 
-static lk_status fail_to_read(void) {
+lk_status lk_input_fail(void) {
     return LK_FAIL(LK_ERROR_FILE, "cannot read: %s", strerror(errno));
 }
 
@@ -29,10 +29,10 @@ lk_status lk_input_open(const char *path, lk_input *input) {
     input->name = standard ? "standard input" : path;
     input->stream = standard ? stdin : fopen(path, "rbe");
     if (!input->stream)
-        return fail_to_read();
+        return lk_input_fail();
     input->head_size = fread(input->head, 1, sizeof input->head, input->stream);
     if (ferror(input->stream))
-        return fail_to_read();
+        return lk_input_fail();
     return input->head_size ? LK_OK : LK_FAIL(LK_ERROR_FILE, "the file is empty");
 }
 
@@ -57,22 +57,22 @@ static lk_status hold_pipe(lk_input *input, int64_t limit) {
                            limit >> 20);
     } while (input->size == capacity);
     if (ferror(input->stream))
-        return fail_to_read();
+        return lk_input_fail();
     memcpy(input->held, input->head, input->head_size);
     close_stream(input);
     input->stream = fmemopen(input->held, (size_t)input->size, "rb");
-    return input->stream ? LK_OK : fail_to_read();
+    return input->stream ? LK_OK : lk_input_fail();
 }
 
 lk_status lk_input_start(lk_input *input, int64_t pipe_limit) {
     struct stat file;
     if (fstat(fileno(input->stream), &file) != 0)
-        return fail_to_read();
+        return lk_input_fail();
     /* Standard input may be a file that something else has begun to read. */
     if (!S_ISREG(file.st_mode) || ftello(input->stream) != (off_t)input->head_size)
         return hold_pipe(input, pipe_limit);
     input->size = file.st_size;
-    return fseeko(input->stream, 0, SEEK_SET) == 0 ? LK_OK : fail_to_read();
+    return fseeko(input->stream, 0, SEEK_SET) == 0 ? LK_OK : lk_input_fail();
 }
 
 lk_status lk_input_close(lk_input *input, lk_status status) {

@@ -37,6 +37,9 @@ int64_t lk_input_remaining(const lk_input *input);
 /* Reads exactly `size` bytes. */
 lk_status lk_input_read(lk_input *input, void *data, size_t size);
 
+/* Fails with errno as the cause. */
+lk_status lk_input_fail(void);
+
 /* Why a read came up short: the system's error, or the end of the file. */
 const char *lk_input_shortfall(const lk_input *input);
 

@@ -1,4 +1,6 @@
 /* Reading images from NumPy's npy files, and writing any array as one. */
+#include "npy.h"
+
 #include "core/base.h"
 #include "formats.h"
 #include "image.h"
@@ -10,46 +12,18 @@
 #include <string.h>
 
 enum {
-    MAGIC_BYTES = 6,
-    MOST_HEADER_BYTES = 10000, /* NumPy's own limit */
     WRITTEN_HEADER_BYTES = 128 /* room for any shape that can be addressed; NumPy aligns to 64 */
 };
 
-static lk_status read_header(lk_input *input, char text[MOST_HEADER_BYTES + 1]) {
-    uint8_t start[MAGIC_BYTES + 2];
-    LK_TRY(lk_input_read(input, start, sizeof start));
-    const int version = start[MAGIC_BYTES];
-    if (version < 1 || version > 3)
-        return LK_FAIL(LK_ERROR_FILE, "npy version %d is not one of 1 to 3", version);
-    uint8_t bytes[4] = {0};
-    LK_TRY(lk_input_read(input, bytes, version == 1 ? 2 : 4));
-    const size_t length = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (size_t)bytes[3] << 24;
-    if (length > MOST_HEADER_BYTES)
-        return LK_FAIL(LK_ERROR_FILE, "the npy header of %zu bytes is past the limit of %d", length,
-                       MOST_HEADER_BYTES);
-    text[length] = '\0';
-    return lk_input_read(input, text, length);
-}
-
-/* The header is a Python dictionary. Returns the text from a key's value on; "" if it has none. */
-static const char *value_of(const char *header, const char *key) {
-    const char *found = strstr(header, key);
-    const char *colon = found ? strchr(found, ':') : NULL;
-    return colon ? colon + 1 + strspn(colon + 1, " ") : "";
-}
-
-static lk_status parse_type(const char *text, lk_samples *samples) {
+static lk_status find_samples(const lk_npy_header *header, lk_samples *samples) {
     static const char known[] = "b1 u1 u2 u4 u8 i1 i2 i4 i8 f2 f4 f8";
-    char order[2];
-    char code[16];
-    if (sscanf(text, "%*1['\"]%1[<>|=]%15[a-zA-Z0-9]", order, code) != 2)
-        return LK_FAIL(LK_ERROR_FILE, "the npy header names no simple type; records are not read");
+    const char *code = header->code;
     if (strlen(code) != 2 || !strstr(known, code))
         return LK_FAIL(LK_ERROR_FILE,
-                       "npy type '%s%s' is not a bool, integer or real of up to 64 bits", order,
-                       code);
+                       "npy type '%s%s' is not a bool, integer or real of up to 64 bits",
+                       header->order, code);
     *samples = (lk_samples){.bytes = code[1] - '0',
-                            .swapped = order[0] == (LK_LITTLE_ENDIAN ? '>' : '<'),
+                            .swapped = header->big_endian == LK_LITTLE_ENDIAN,
                             .maximum = UINT16_MAX};
     if (code[0] == 'f')
         samples->number = LK_NUMBER_FLOAT;
@@ -58,22 +32,12 @@ static lk_status parse_type(const char *text, lk_samples *samples) {
     return LK_OK;
 }
 
-static lk_status parse_shape(const char *text, lk_raster *raster) {
-    if (*text != '(')
-        return LK_FAIL(LK_ERROR_FILE, "the npy header has no shape");
-    int64_t shape[3] = {0, 0, 1};
-    int rank = 0;
-    const char *next = text + 1;
-    for (char *end; rank < LK_COUNT(shape); rank++, next = end + strspn(end, "L, ")) {
-        const int64_t length = strtoll(next, &end, 10);
-        if (end == next)
-            break;
-        shape[rank] = length;
-    }
-    if (*next != ')' || rank < 2 || (shape[2] != 1 && shape[2] != 3 && shape[2] != 4))
+static lk_status find_size(const lk_npy_header *header, lk_raster *raster) {
+    const int64_t *shape = header->shape;
+    if (header->rank < 2 || (shape[2] != 1 && shape[2] != 3 && shape[2] != 4))
         return LK_FAIL(LK_ERROR_FILE,
-                       "an image has shape (H, W), (H, W, 1), (H, W, 3) or (H, W, 4), not %.*s)",
-                       (int)strspn(text, "(0123456789L, -"), text);
+                       "an image has shape (H, W), (H, W, 1), (H, W, 3) or (H, W, 4), not %s",
+                       header->shape_text);
     raster->rows = shape[0];
     raster->columns = shape[1];
     raster->channels = (int)shape[2];
@@ -100,17 +64,14 @@ static lk_status read_fortran(lk_input *input, const lk_raster *raster, lk_array
 }
 
 lk_status lk_npy_read(lk_input *input, lk_array *image) {
-    char header[MOST_HEADER_BYTES + 1];
+    lk_npy_header header;
     lk_raster raster = {0};
-    LK_TRY(read_header(input, header));
-    LK_TRY(parse_type(value_of(header, "descr"), &raster.samples));
-    LK_TRY(parse_shape(value_of(header, "shape"), &raster));
-    const char *order = value_of(header, "fortran_order");
-    const bool fortran = strncmp(order, "True", 4) == 0;
-    if (!fortran && strncmp(order, "False", 5) != 0)
-        return LK_FAIL(LK_ERROR_FILE, "the npy header has no fortran_order");
+    LK_TRY(lk_npy_read_header(input, &header));
+    LK_TRY(find_samples(&header, &raster.samples));
+    LK_TRY(find_size(&header, &raster));
     LK_TRY(lk_raster_check(input, &raster));
-    return fortran ? read_fortran(input, &raster, image) : lk_raster_read(input, &raster, image);
+    return header.fortran ? read_fortran(input, &raster, image)
+                          : lk_raster_read(input, &raster, image);
 }
 
 lk_status lk_npy_put_header(FILE *stream, const lk_array *array) {
@@ -128,7 +89,7 @@ lk_status lk_npy_put_header(FILE *stream, const lk_array *array) {
                      array->rank == 1 ? "," : "");
     memset(header + used, ' ', sizeof header - (size_t)used);
     header[sizeof header - 1] = '\n';
-    header[MAGIC_BYTES + 2] = (char)(sizeof header - (MAGIC_BYTES + 4));
+    header[LK_NPY_MAGIC_BYTES + 2] = (char)(sizeof header - (LK_NPY_MAGIC_BYTES + 4));
     return lk_output_put(stream, header, sizeof header);
 }
 

@@ -32,6 +32,7 @@ for group in "$@"; do
         need libjansson-dev pkg-config --exists jansson
         need libjpeg-dev pkg-config --exists libjpeg
         need libpng-dev pkg-config --exists libpng
+        need libsndfile1-dev pkg-config --exists sndfile
         need libtiff-dev pkg-config --exists libtiff-4
         ;;
     test)
