@@ -4,7 +4,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_library(cli OBJECT check.c devices.c files.c help.c main.c options.c progress.c report.c
                        bench.c bench_options.c bench_report.c
-                       frames.c frames_report.c names.c
+                       frames.c frames_report.c interrupt.c names.c
+                       signal.c signal_flow.c signal_input.c signal_options.c signal_report.c
                        sobel.c sobel_files.c sobel_options.c sobel_picture.c
                        stereo.c stereo_files.c stereo_folders.c stereo_options.c stereo_report.c)
 target_link_libraries(cli PUBLIC lockstep_bench lockstep_io_static lockstep_static
@@ -17,7 +18,8 @@ set_target_properties(lockstep_command PROPERTIES OUTPUT_NAME lockstep)
 if(LOCKSTEP_TESTS)
   add_executable(lockstep_faulty ${PROJECT_SOURCE_DIR}/tests/command/faulty_run.c)
   target_link_libraries(lockstep_faulty PRIVATE cli)
-  target_link_options(lockstep_faulty PRIVATE LINKER:--wrap=lk_stereo_run,--wrap=lk_sobel_run)
+  target_link_options(lockstep_faulty PRIVATE LINKER:--wrap=lk_stereo_run,--wrap=lk_sobel_run
+                      LINKER:--wrap=lk_signal_stream_push,--wrap=lk_signal_stream_spectrum)
   set_target_properties(lockstep_faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                    ${PROJECT_BINARY_DIR}/tests)
 endif()

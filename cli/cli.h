@@ -21,6 +21,9 @@ enum {
 int lk_command_devices(int argc, char **argv);
 int lk_command_stereo(int argc, char **argv);
 int lk_command_sobel(int argc, char **argv);
+int lk_command_convert(int argc, char **argv);
+int lk_command_fft(int argc, char **argv);
+int lk_command_spectrum(int argc, char **argv);
 int lk_command_bench(int argc, char **argv);
 
 /* ---- Options (options.c, help.c) ---- */
@@ -108,6 +111,16 @@ json_t *lk_json_times(const lk_time *times);
 /* Prints `object` on standard output and releases it. Null, as json_pack() returns when memory
  * runs out, is a failure. Returns an exit status. */
 int lk_json_print(json_t *object);
+
+/* ---- Ctrl-C and SIGTERM (interrupt.c) ---- */
+
+/* From now on the first of them is only noted, and a second ends the process. Call it before a
+ * driver starts threads of its own. */
+void lk_interrupt_catch(void);
+int lk_interrupt_caught(void); /* its number, or 0 */
+
+/* After one, an alarm each second interrupts a read that has stalled, in a thread that hears it. */
+void lk_interrupt_hear_alarm(bool hears);
 
 /* ---- The progress bar (progress.c) ---- */
 

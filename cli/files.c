@@ -51,8 +51,7 @@ static int foresee_error(const char *path) {
     return access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
 }
 
-lk_status lk_files_check(const lk_common *common, const char *output, const char *const *inputs,
-                         int input_count) {
+void lk_files_protect(const char *output, const char *const *inputs, int input_count) {
     int dashes = 0;
     for (int i = 0; i < input_count; i++) {
         if (inputs[i] && would_replace(output, inputs[i]))
@@ -61,6 +60,11 @@ lk_status lk_files_check(const lk_common *common, const char *output, const char
     }
     if (dashes > 1)
         lk_cli_misuse("only one input can be '-', standard input");
+}
+
+lk_status lk_files_check(const lk_common *common, const char *output, const char *const *inputs,
+                         int input_count) {
+    lk_files_protect(output, inputs, input_count);
     if (common->json && lk_path_is_standard_output(output))
         lk_cli_misuse("--json and '-o %s' cannot share standard output", output);
     if (is_dash(output) && isatty(STDOUT_FILENO))

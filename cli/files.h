@@ -7,9 +7,12 @@
 /* Whether writing to `path` writes to standard output: "-", or a name such as /dev/stdout. */
 bool lk_path_is_standard_output(const char *path);
 
-/* Ends the process as bad usage if standard input is named twice, or the output is an input, or it
- * is standard output and that is taken by --json or a terminal. Fails if the output could not be
- * written. Null inputs are skipped. */
+/* Ends the process as bad usage if standard input is named twice, or the output is an input. Null
+ * inputs are skipped. */
+void lk_files_protect(const char *output, const char *const *inputs, int input_count);
+
+/* The same, and also if the output is standard output and that is taken by --json or a terminal.
+ * Fails if the output could not be written. */
 lk_status lk_files_check(const lk_common *common, const char *output, const char *const *inputs,
                          int input_count);
 

@@ -5,10 +5,7 @@
 #include "cpu/pool.h"
 
 #include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     LEAST_WORKERS = 3,     /* one each to read, compute and write, even on fewer cores */
@@ -17,8 +14,6 @@ enum {
 
 /* Workers wait while their frames would take more than this together. */
 static const int64_t most_bytes = (int64_t)2 << 30;
-
-static atomic_int caught;
 
 typedef struct crew {
     lk_frames *frames;
@@ -34,44 +29,12 @@ typedef struct crew {
     lk_progress bar;
 } crew;
 
-/* The alarm interrupts a read from a pipe that has stalled: see hear_alarm(). */
-static void on_signal(int number) {
-    if (number != SIGALRM)
-        caught = number;
-    alarm(1);
-}
-
-int lk_frames_signal(void) {
-    return caught;
-}
-
-/* Only the thread that is reading a video does. The pool's threads start deaf to it. */
-static void hear_alarm(bool hears) {
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, SIGALRM);
-    pthread_sigmask(hears ? SIG_UNBLOCK : SIG_BLOCK, &set, NULL);
-}
-
-/* A second signal ends the process at once. */
-static void catch_signals(void) {
-    const struct sigaction action = {.sa_handler = on_signal,
-                                     .sa_flags = SA_RESTART | SA_RESETHAND};
-    hear_alarm(false);
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_signal}, NULL);
-    const int numbers[] = {SIGINT, SIGTERM};
-    for (int i = 0; i < LK_COUNT(numbers); i++)
-        if (signal(numbers[i], SIG_IGN) != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
-    signal(SIGPIPE, SIG_IGN); /* as on the pool's threads, a closed pipe fails the write */
-}
-
 /* Gives the worker its next frame's index, once there is room for one like the last. */
 static bool claim(crew *c, lk_worker *worker) {
     pthread_mutex_lock(&c->lock);
     while (c->in_hand > 0 && (c->latest < 0 || (c->in_hand + 1) * c->latest > most_bytes))
         pthread_cond_wait(&c->changed, &c->lock);
-    const bool claimed = !caught && c->next < c->end;
+    const bool claimed = !lk_interrupt_caught() && c->next < c->end;
     *worker = (lk_worker){worker->state, c->device, .index = c->next};
     c->next += claimed;
     c->in_hand += claimed;
@@ -95,11 +58,11 @@ static lk_status take_step(const crew *c, lk_frame_step step, lk_worker *worker,
 /* Then waits for room for the rest of the frame's memory, now that its size is known. */
 static lk_status read_frame(crew *c, lk_worker *worker, double *seconds) {
     const bool video = c->frames->video;
-    hear_alarm(video);
+    lk_interrupt_hear_alarm(video);
     lk_status status =
         worker->state ? take_step(c, LK_STEP_READ, worker, seconds) : LK_ERROR_MEMORY;
-    hear_alarm(false);
-    status = video && caught ? LK_OK : status;
+    lk_interrupt_hear_alarm(false);
+    status = video && lk_interrupt_caught() ? LK_OK : status;
     pthread_mutex_lock(&c->lock);
     if (video && (status != LK_OK || worker->bytes == 0))
         c->end = lk_min(c->end, worker->index + (status != LK_OK));
@@ -231,7 +194,7 @@ lk_status lk_frames_run(lk_frames *frames) {
               .end = frames->video ? INT64_MAX : frames->count,
               .bar = lk_progress_start(frames->common, frames->output)};
     if (c.end > 1) /* before a driver starts threads of its own */
-        catch_signals();
+        lk_interrupt_catch();
     LK_TRY(lk_cli_open_device(&shared, &c.device));
     frames->failures = json_array();
     if (workers > 1) /* or each would ask the pool for its own share alone */

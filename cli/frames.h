@@ -59,7 +59,4 @@ lk_status lk_frames_run(lk_frames *frames);
  * or prints `report`, a JSON object that it adds to and releases. Returns an exit status. */
 int lk_frames_report(lk_frames *frames, const char *what, json_t *report);
 
-/* The signal that came, or 0. */
-int lk_frames_signal(void);
-
 #endif

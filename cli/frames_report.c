@@ -40,9 +40,9 @@ int lk_frames_report(lk_frames *frames, const char *what, json_t *report) {
     const lk_common *common = frames->common;
     int status = frames->failed ? LK_EXIT_FAILURE : LK_EXIT_DONE;
     say_outcome(frames, what);
-    if (lk_frames_signal()) {
+    if (lk_interrupt_caught()) {
         lk_cli_fail("stopped after %" PRId64 " frames", frames->done);
-        raise(lk_frames_signal());
+        raise(lk_interrupt_caught());
     }
     add_outcome(frames, report);
     json_decref(frames->failures);

@@ -14,6 +14,9 @@ static const struct {
     {"devices", lk_command_devices, "list the devices, and say why a backend is missing"},
     {"stereo", lk_command_stereo, "find the disparity of each pixel of a rectified pair"},
     {"sobel", lk_command_sobel, "find the edges in an image, a folder or a video"},
+    {"convert", lk_command_convert, "turn a recording's raw samples into floats"},
+    {"fft", lk_command_fft, "transform each frame of a recording"},
+    {"spectrum", lk_command_spectrum, "find a recording's power spectrum or spectrogram"},
     {"bench", lk_command_bench, "time every device, variant and instruction set"},
 };
 

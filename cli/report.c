@@ -10,7 +10,7 @@
 
 enum {
     LONGEST_CHARACTER = 4, /* bytes of UTF-8 */
-    JSON_DIGITS = 10
+    JSON_DIGITS = 15       /* a bin of a fraction of a hertz, at gigahertz */
 };
 
 #define PRINT_LINE(stream, prefix, format)   \

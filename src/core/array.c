@@ -10,9 +10,12 @@ static const struct {
     size_t size;
     const char *name;
 } types[] = {
-    {0, "unknown"},           [LK_U8] = {1, "uint8"},
-    [LK_U16] = {2, "uint16"}, [LK_F32] = {4, "float32"},
-    [LK_S16] = {2, "int16"},  [LK_S32] = {4, "int32"},
+    {0, "unknown"},
+    [LK_U8] = {1, "uint8"},
+    [LK_U16] = {2, "uint16"},
+    [LK_F32] = {4, "float32"},
+    [LK_S16] = {2, "int16"},
+    [LK_S32] = {4, "int32"},
     [LK_C64] = {8, "complex64"},
 };
 

@@ -6,6 +6,9 @@
 
 __typeof__(lk_stereo_run) __real_lk_stereo_run, __wrap_lk_stereo_run;
 __typeof__(lk_sobel_run) __real_lk_sobel_run, __wrap_lk_sobel_run;
+__typeof__(lk_signal_stream_push) __real_lk_signal_stream_push, __wrap_lk_signal_stream_push;
+__typeof__(lk_signal_stream_spectrum) __real_lk_signal_stream_spectrum,
+    __wrap_lk_signal_stream_spectrum;
 
 static bool is_reference(const lk_device *device) {
     lk_device_info info;
@@ -34,5 +37,26 @@ lk_status __wrap_lk_sobel_run(lk_sobel_plan *plan, const lk_array *image, const 
     const lk_status status = __real_lk_sobel_run(plan, image, results, run);
     if (status == LK_OK && !is_reference(lk_sobel_plan_device(plan)))
         flip_last_bit(results, 5, 2);
+    return status;
+}
+
+static bool is_faulty(const lk_signal_stream *stream) {
+    return !is_reference(lk_signal_plan_device(lk_signal_stream_plan(stream)));
+}
+
+/* This one gets the last bit of a chunk's first float wrong, which only a conversion may not. */
+lk_status __wrap_lk_signal_stream_push(lk_signal_stream *stream, const lk_array *chunk,
+                                       const lk_array *result, const lk_run *run) {
+    const lk_status status = __real_lk_signal_stream_push(stream, chunk, result, run);
+    if (status == LK_OK && result && result->shape[0] && is_faulty(stream))
+        flip_last_bit(result, 0, 0);
+    return status;
+}
+
+lk_status __wrap_lk_signal_stream_spectrum(lk_signal_stream *stream, const lk_array *result,
+                                           const lk_run *run) {
+    const lk_status status = __real_lk_signal_stream_spectrum(stream, result, run);
+    if (status == LK_OK && is_faulty(stream))
+        *(float *)result->data *= 1.01F;
     return status;
 }

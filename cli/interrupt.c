@@ -1,0 +1,39 @@
+/* Letting a job end in good order on Ctrl-C or SIGTERM. */
+#include "cli.h"
+#include "core/base.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+static atomic_int caught;
+
+static void on_signal(int number) {
+    if (number != SIGALRM)
+        caught = number;
+    alarm(1);
+}
+
+int lk_interrupt_caught(void) {
+    return caught;
+}
+
+void lk_interrupt_hear_alarm(bool hears) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGALRM);
+    pthread_sigmask(hears ? SIG_UNBLOCK : SIG_BLOCK, &set, NULL);
+}
+
+void lk_interrupt_catch(void) {
+    const struct sigaction action = {.sa_handler = on_signal,
+                                     .sa_flags = SA_RESTART | SA_RESETHAND};
+    lk_interrupt_hear_alarm(false);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    const int numbers[] = {SIGINT, SIGTERM};
+    for (int i = 0; i < LK_COUNT(numbers); i++)
+        if (signal(numbers[i], SIG_IGN) != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    signal(SIGPIPE, SIG_IGN); /* as on the pool's threads, a closed pipe fails the write */
+}
