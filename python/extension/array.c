@@ -30,16 +30,6 @@ void lk_py_array_release(lk_py_array *array) {
     PyErr_Restore(error[0], error[1], error[2]);
 }
 
-PyObject *lk_py_shape(const lk_py_axes *axes) {
-    PyObject *shape = PyTuple_New(axes->rank);
-    for (int axis = 0; shape && axis < axes->rank; axis++) {
-        PyObject *length = PyLong_FromLongLong(axes->shape[axis]);
-        if (!length || PyTuple_SetItem(shape, axis, length) < 0)
-            Py_CLEAR(shape);
-    }
-    return shape;
-}
-
 static const dl_exchange *exchange_of(PyObject *kind) {
     static const char name[] = "dlpack_exchange_api";
     PyObject *capsule = PyTuple_GetItem(kind, KIND_EXCHANGE);
@@ -146,17 +136,32 @@ static bool is_native(const lk_py_array *array) {
     return !array->type || (!array->swapped && bits % lk_type_size(array->type) == 0);
 }
 
-bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
-    if (!view(site, object, role, array))
-        return false;
-    if (is_native(array) || !array->buffer.obj)
-        return true;
+static bool view_copy(lk_py_site *site, PyObject *copier, const char *role, lk_py_array *array) {
+    PyObject *copy = PyObject_CallFunctionObjArgs(copier, array->object, NULL);
     lk_py_array_release(array);
     *array = (lk_py_array){0};
-    PyObject *copy = PyObject_CallFunctionObjArgs(lk_py.native, object, NULL);
     const bool done = copy && view(site, copy, role, array);
     Py_XDECREF(copy);
     return done;
+}
+
+bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
+    return view(site, object, role, array) &&
+           (is_native(array) || !array->buffer.obj || view_copy(site, lk_py.native, role, array));
+}
+
+/* An exchange table does not tell of a conjugation or negation that PyTorch has put off, so the
+ * framework sees every array of floats that came through one. */
+bool lk_py_array_read_dense(lk_py_site *site, PyObject *object, const char *role,
+                            lk_py_array *array) {
+    if (!view(site, object, role, array))
+        return false;
+    if (lk_py_array_dense_bytes(array) >= 0 && !(array->managed && array->code >= DL_FLOAT))
+        return true;
+    return view_copy(site, lk_py.dense, role, array) &&
+           (lk_py_array_dense_bytes(array) >= 0 ||
+            LK_PY_REFUSE("%s must be contiguous, since its kind has no known way to copy it",
+                         role));
 }
 
 static bool announce_writing(PyObject *object, const char *role) {
@@ -172,7 +177,8 @@ static bool announce_writing(PyObject *object, const char *role) {
     return done;
 }
 
-bool lk_py_array_write(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
+static bool view_to_write(lk_py_site *site, PyObject *object, const char *role,
+                          lk_py_array *array) {
     if (!view(site, object, role, array))
         return false;
     if (!array->writable)
@@ -193,4 +199,12 @@ bool lk_py_array_create(lk_py_site *site, lk_type type, const lk_py_axes *axes,
     Py_XDECREF(made);
     return done && (array->type == type ||
                     lk_py_array_refuse_type(array, "the result", lk_type_name(type)));
+}
+
+bool lk_py_array_result(lk_py_site *site, PyObject *out, lk_type type, const lk_py_axes *axes,
+                        lk_py_array *array) {
+    if (out == Py_None)
+        return lk_py_array_create(site, type, axes, array);
+    return view_to_write(site, out, "out", array) &&
+           (array->type == type || lk_py_array_refuse_type(array, "out", lk_type_name(type)));
 }

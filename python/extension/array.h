@@ -24,6 +24,12 @@ typedef struct lk_py_site {
 
 void lk_py_site_release(lk_py_site *site);
 
+/* Waits for the work that a call has queued, if it must. It needs no GIL. */
+static inline lk_status lk_py_site_finish(const lk_py_site *site, const lk_device *device) {
+    return site->must_wait && site->cuda != LK_PY_HOST ? lk_device_wait(device, site->stream)
+                                                       : LK_OK;
+}
+
 typedef struct lk_py_axes {
     int rank;
     int64_t shape[LK_PY_MAX_RANK];
@@ -32,6 +38,10 @@ typedef struct lk_py_axes {
 
 /* A new tuple. */
 PyObject *lk_py_shape(const lk_py_axes *axes);
+
+/* If the shapes differ, raises `message`, which has a %s for `role` and a %R for each. */
+bool lk_py_check_shape(const char *message, const char *role, const lk_py_axes *axes,
+                       const lk_py_axes *wanted);
 
 /* Keeps an array's memory alive until it is released, which takes a zeroed one too. */
 typedef struct lk_py_array {
@@ -54,10 +64,24 @@ void lk_py_array_release(lk_py_array *array);
 /* Each fills in a zeroed array, and fails unless it lies at the site. `role` is its name in
  * messages. Only an input that is misaligned or of the other byte order is copied. */
 bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array);
-bool lk_py_array_write(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array);
+
+/* The same for one whose elements must lie in order without gaps, at any address and in either byte
+ * order. Its framework copies any other. */
+bool lk_py_array_read_dense(lk_py_site *site, PyObject *object, const char *role,
+                            lk_py_array *array);
 
 /* Makes an array of the leader's kind, through its framework's allocator. */
 bool lk_py_array_create(lk_py_site *site, lk_type type, const lk_py_axes *axes, lk_py_array *array);
+
+/* Makes one if `out` is None, and else takes `out`, whose shape is for the caller to check. */
+bool lk_py_array_result(lk_py_site *site, PyObject *out, lk_type type, const lk_py_axes *axes,
+                        lk_py_array *array);
+
+/* Its size if its elements lie in order without gaps, or else -1. */
+int64_t lk_py_array_dense_bytes(const lk_py_array *array);
+
+/* Raises "ROLE has shape SHAPE, but REASON". */
+bool lk_py_array_refuse_shape(const lk_py_array *array, const char *role, const char *reason);
 
 /* Raises "ROLE must be WANTED, not" the array's element type. */
 bool lk_py_array_refuse_type(const lk_py_array *array, const char *role, const char *wanted);

@@ -140,11 +140,8 @@ static lk_status run_some(const lk_py_batch *batch, position *at) {
             LK_TRY(run_frames(batch, batch->plan, at->next, &done));
         at->next += done;
     } while (at->next < count && lk_seconds() < pause);
-    const lk_py_site *site = batch->site;
-    if (!site->must_wait || site->cuda == LK_PY_HOST)
-        return LK_OK;
-    return lk_device_wait(batch->plan->request.operation->get_device(batch->plan->handle),
-                          site->stream);
+    return lk_py_site_finish(batch->site,
+                             batch->plan->request.operation->get_device(batch->plan->handle));
 }
 
 bool lk_py_batch_run(const lk_py_batch *batch) {

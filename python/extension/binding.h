@@ -21,9 +21,12 @@ bool lk_py_check(lk_status status);
 
 /* Objects of lockstep/_arrays.py and NumPy, fetched on import. */
 typedef struct lk_py_helpers {
-    PyObject *kind_of, *export, *native, *numpy_bool;
+    PyObject *kind_of, *export, *native, *dense, *numpy_bool;
 } lk_py_helpers;
 
 extern lk_py_helpers lk_py;
+
+/* The module's functions, besides those in module.c. */
+extern PyMethodDef lk_py_device_functions[], lk_py_signal_functions[], lk_py_stream_functions[];
 
 #endif

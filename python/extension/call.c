@@ -26,16 +26,7 @@ static void release(call *c) {
 }
 
 static bool check_shape(const char *role, const lk_py_axes *axes, const lk_py_axes *wanted) {
-    if (axes->rank == wanted->rank &&
-        memcmp(axes->shape, wanted->shape, (size_t)axes->rank * sizeof(int64_t)) == 0)
-        return true;
-    PyObject *shapes[] = {lk_py_shape(axes), lk_py_shape(wanted)};
-    if (shapes[0] && shapes[1])
-        PyErr_Format(PyExc_ValueError, "%s holds images of shape %R, but must hold %R", role,
-                     shapes[0], shapes[1]);
-    Py_XDECREF(shapes[0]);
-    Py_XDECREF(shapes[1]);
-    return false;
+    return lk_py_check_shape("%s holds images of shape %R, but must hold %R", role, axes, wanted);
 }
 
 static bool bind_input(call *c, int index, PyObject *object, const char *role, int channel_axis) {
@@ -110,11 +101,8 @@ static bool bind_result(call *c, int place, PyObject *out) {
     lk_py_array *array = &c->arrays[inputs + place];
     lk_py_axes wanted;
     lk_py_frames_shape(&c->batch.frames[0].batch, result, &wanted);
-    if (out == Py_None ? !lk_py_array_create(&c->site, result->type, &wanted, array)
-                       : !lk_py_array_write(&c->site, out, "out", array))
+    if (!lk_py_array_result(&c->site, out, result->type, &wanted, array))
         return false;
-    if (array->type != result->type)
-        return lk_py_array_refuse_type(array, "out", lk_type_name(result->type));
     for (int i = 0; out != Py_None && i < c->batch.plan->array_count; i++)
         if (c->arrays[i].object && &c->arrays[i] != array &&
             lk_py_arrays_overlap(array, &c->arrays[i]))

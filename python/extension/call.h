@@ -11,6 +11,8 @@ typedef struct lk_py_order {
     lk_py_picks picks; /* among the plan's results */
 } lk_py_order;
 
+bool lk_py_order_parse(PyObject *name, PyObject *keywords, lk_py_order *order);
+
 /* The format of an input's images. */
 bool lk_py_call_format(const lk_py_order *order, PyObject *input, lk_py_format *format);
 

@@ -7,14 +7,6 @@ enum {
     MAX_CHANNELS = 4
 };
 
-static bool refuse_shape(const lk_py_array *array, const char *role, const char *reason) {
-    PyObject *shape = lk_py_shape(&array->axes);
-    if (shape)
-        PyErr_Format(PyExc_ValueError, "%s has shape %R, but %s", role, shape, reason);
-    Py_XDECREF(shape);
-    return false;
-}
-
 /* Makes `*axis` an axis from 0, or LK_PY_CHANNELS_NONE. */
 static bool find_channels(const lk_py_array *array, const char *role, int *axis) {
     const lk_py_axes *axes = &array->axes;
@@ -22,11 +14,12 @@ static bool find_channels(const lk_py_array *array, const char *role, int *axis)
         *axis = axes->rank > 2 && axes->shape[axes->rank - 1] <= MAX_CHANNELS ? -1
                                                                               : LK_PY_CHANNELS_NONE;
     if (*axis == LK_PY_CHANNELS_NONE)
-        return axes->rank >= 2 || refuse_shape(array, role, "an image has rows and columns");
+        return axes->rank >= 2 ||
+               lk_py_array_refuse_shape(array, role, "an image has rows and columns");
     if (axes->rank < 3)
-        return refuse_shape(array, role, "an image with a channel_axis has three axes");
+        return lk_py_array_refuse_shape(array, role, "an image with a channel_axis has three axes");
     if (*axis < -axes->rank || *axis >= axes->rank)
-        return refuse_shape(array, role, "channel_axis is none of its axes");
+        return lk_py_array_refuse_shape(array, role, "channel_axis is none of its axes");
     *axis += *axis < 0 ? axes->rank : 0;
     const int64_t channels = axes->shape[*axis];
     if (channels == 1 || channels == 3 || channels == MAX_CHANNELS)
@@ -36,7 +29,7 @@ static bool find_channels(const lk_py_array *array, const char *role, int *axis)
                    "its channels, on axis %d, must number 1, 3 or 4; channel_axis says where they "
                    "are, and is None for grey images",
                    *axis);
-    return refuse_shape(array, role, reason);
+    return lk_py_array_refuse_shape(array, role, reason);
 }
 
 bool lk_py_frames_find(const lk_py_array *array, const char *role, int channel_axis,
@@ -68,7 +61,7 @@ bool lk_py_frames_find(const lk_py_array *array, const char *role, int channel_a
     frames->count = 1;
     for (int axis = 0; axis < batch->rank; axis++)
         if (__builtin_mul_overflow(frames->count, batch->shape[axis], &frames->count))
-            return refuse_shape(array, role, "that is too many images to count");
+            return lk_py_array_refuse_shape(array, role, "that is too many images to count");
     return true;
 }
 

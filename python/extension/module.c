@@ -1,14 +1,14 @@
 /* lockstep._core: the functions that lockstep/_core.pyi describes. Only the package calls them. */
-#include "call.h"
+#include "signal_call.h"
 
 #include "core/base.h"
-#include "gpu/nvrtc.h"
 
 #include <pthread.h>
 
 lk_py_helpers lk_py;
 
-static const lk_py_operation *const operations[] = {&lk_py_stereo, &lk_py_sobel};
+static const lk_py_operation *const operations[] = {&lk_py_stereo, &lk_py_sobel, &lk_py_convert,
+                                                    &lk_py_fft, &lk_py_spectrum};
 
 bool lk_py_check(lk_status status) {
     if (status == LK_OK)
@@ -20,14 +20,15 @@ bool lk_py_check(lk_status status) {
     return false;
 }
 
-static bool parse_order(PyObject *name, PyObject *keywords, lk_py_order *order) {
+bool lk_py_order_parse(PyObject *name, PyObject *keywords, lk_py_order *order) {
     memset(order, 0, sizeof *order);
     order->picks.count = 1;
     lk_py_settings *settings = &order->request.settings;
     for (int i = 0; i < LK_COUNT(operations) && PyUnicode_Check(name); i++) {
         const lk_py_operation *o = order->request.operation = operations[i];
         if (PyUnicode_CompareWithASCIIString(name, o->name) == 0)
-            return lk_py_options_parse(keywords, o->options, settings, &order->channel_axis) &&
+            return lk_py_options_parse(keywords, o->options, settings,
+                                       o->takes_samples ? NULL : &order->channel_axis) &&
                    (!o->settle || o->settle(keywords, &settings->family, &order->picks));
     }
     return LK_PY_REFUSE("there is no operation %R", name);
@@ -37,13 +38,19 @@ static bool check_count(Py_ssize_t count, Py_ssize_t least) {
     return count >= least || LK_PY_REFUSE("an argument is missing");
 }
 
+static PyObject *run(lk_py_shelf *shelf, const lk_py_order *order, PyObject *const *inputs,
+                     PyObject *out) {
+    return order->request.operation->takes_samples ? lk_py_signal_call(shelf, order, *inputs, out)
+                                                   : lk_py_call(shelf, order, inputs, out);
+}
+
 static PyObject *call(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
     (void)module;
     lk_py_order order;
-    if (!check_count(count, 3) || !parse_order(arguments[0], arguments[1], &order) ||
+    if (!check_count(count, 3) || !lk_py_order_parse(arguments[0], arguments[1], &order) ||
         !check_count(count, 3 + order.request.operation->input_count))
         return NULL;
-    return lk_py_call(&lk_py_cache, &order, &arguments[3], arguments[2]);
+    return run(&lk_py_cache, &order, &arguments[3], arguments[2]);
 }
 
 static PyObject *clear_cache(PyObject *module, PyObject *nothing) {
@@ -60,9 +67,11 @@ static PyObject *format_of(PyObject *module, PyObject *arguments) {
     lk_py_order order;
     lk_py_format f;
     if (!PyArg_ParseTuple(arguments, "OOO", &name, &keywords, &like) ||
-        !parse_order(name, keywords, &order) || !lk_py_call_format(&order, like, &f))
+        !lk_py_order_parse(name, keywords, &order) ||
+        !(order.request.operation->takes_samples ? lk_py_signal_format(&order, keywords, like, &f)
+                                                 : lk_py_call_format(&order, like, &f)))
         return NULL;
-    return Py_BuildValue("iiLLii", f.type, f.cuda, f.rows, f.columns, f.colour, f.frames);
+    return Py_BuildValue(LK_PY_FORMAT_CODES, LK_PY_FORMAT_FIELDS(f));
 }
 
 /* What a capsule of this name holds. */
@@ -84,9 +93,9 @@ static PyObject *plan_create(PyObject *module, PyObject *arguments) {
     PyObject *keywords = NULL;
     lk_py_format f;
     explicit_plan parsed = {0};
-    if (!PyArg_ParseTuple(arguments, "OO(iiLLii)L", &name, &keywords, &f.type, &f.cuda, &f.rows,
-                          &f.columns, &f.colour, &f.frames, &parsed.shelf.runs) ||
-        !parse_order(name, keywords, &parsed.order))
+    if (!PyArg_ParseTuple(arguments, "OO" LK_PY_FORMAT_CODES "L", &name, &keywords,
+                          LK_PY_FORMAT_FIELDS(&f), &parsed.shelf.runs) ||
+        !lk_py_order_parse(name, keywords, &parsed.order))
         return NULL;
     parsed.order.request.format = f;
     explicit_plan *plan = PyMem_Malloc(sizeof *plan);
@@ -105,7 +114,7 @@ static PyObject *plan_run(PyObject *module, PyObject *const *arguments, Py_ssize
         check_count(count, 2) ? PyCapsule_GetPointer(arguments[0], explicit_name) : NULL;
     if (!plan || !check_count(count, 2 + plan->order.request.operation->input_count))
         return NULL;
-    return lk_py_call(&plan->shelf, &plan->order, &arguments[2], arguments[1]);
+    return run(&plan->shelf, &plan->order, &arguments[2], arguments[1]);
 }
 
 static PyObject *plan_describe(PyObject *module, PyObject *capsule) {
@@ -123,56 +132,15 @@ static PyObject *plan_describe(PyObject *module, PyObject *capsule) {
     return Py_BuildValue("sN", info.name, options);
 }
 
-static PyObject *devices(PyObject *module, PyObject *nothing) {
-    (void)module, (void)nothing;
-    enum {
-        CAPACITY = 2 + 2 * LK_GPU_MAX_DEVICES
-    };
-    lk_device_info *infos = PyMem_Calloc(CAPACITY, sizeof *infos);
-    if (!infos)
-        return PyErr_NoMemory();
-    int count = 0;
-    PyThreadState *thread = PyEval_SaveThread();
-    const lk_status status = lk_device_list(infos, CAPACITY, &count);
-    PyEval_RestoreThread(thread);
-    PyObject *list = lk_py_check(status) ? PyList_New(0) : NULL;
-    for (const lk_device_info *d = infos; list && d < infos + lk_min(count, CAPACITY); d++) {
-        PyObject *row = Py_BuildValue("sNNNNiL", d->name, PyBool_FromLong(d->available),
-                                      PyUnicode_DecodeFSDefault(d->description),
-                                      PyUnicode_DecodeFSDefault(d->detail),
-                                      PyBool_FromLong(d->is_gpu), d->units, d->memory_bytes);
-        if (!row || PyList_Append(list, row) < 0)
-            Py_CLEAR(list);
-        Py_XDECREF(row);
-    }
-    PyMem_Free(infos);
-    return list;
-}
-
-/* The tuple and the list of its texts are kept for good, as the library asks. */
-static PyObject *set_nvrtc_folders(PyObject *module, PyObject *folders) {
-    (void)module;
-    const char **list = PyMem_Calloc(lk_max(PyTuple_Size(folders), 0) + 1, sizeof *list);
-    if (!list)
-        return PyErr_NoMemory();
-    for (Py_ssize_t i = 0; !PyErr_Occurred() && i < PyTuple_Size(folders); i++)
-        list[i] = PyBytes_AsString(PyTuple_GetItem(folders, i));
-    Py_INCREF(folders);
-    lk_nvrtc_set_folders(list);
-    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
-}
-
 #define FAST(function) (PyCFunction)(void (*)(void))(function), METH_FASTCALL
 
 static PyMethodDef functions[] = {
     {"call", FAST(call), NULL},
     {"clear_cache", clear_cache, METH_NOARGS, NULL},
-    {"devices", devices, METH_NOARGS, NULL},
     {"format_of", format_of, METH_VARARGS, NULL},
     {"plan_create", plan_create, METH_VARARGS, NULL},
     {"plan_describe", plan_describe, METH_O, NULL},
     {"plan_run", FAST(plan_run), NULL},
-    {"set_nvrtc_folders", set_nvrtc_folders, METH_O, NULL},
     {0},
 };
 
@@ -192,12 +160,16 @@ PyMODINIT_FUNC PyInit__core(void) {
     if (!fetch("lockstep._arrays", "kind_of", &lk_py.kind_of) ||
         !fetch("lockstep._arrays", "export", &lk_py.export) ||
         !fetch("lockstep._arrays", "native", &lk_py.native) ||
+        !fetch("lockstep._arrays", "dense", &lk_py.dense) ||
         !fetch("numpy", "bool_", &lk_py.numpy_bool))
         return NULL;
     if (pthread_atfork(NULL, NULL, lk_py_shelves_after_fork) != 0)
         return PyErr_NoMemory();
     PyObject *module = PyModule_Create(&definition);
-    if (module && PyModule_AddStringConstant(module, "version", LK_VERSION) < 0)
+    if (module && (PyModule_AddStringConstant(module, "version", LK_VERSION) < 0 ||
+                   PyModule_AddFunctions(module, lk_py_device_functions) < 0 ||
+                   PyModule_AddFunctions(module, lk_py_signal_functions) < 0 ||
+                   PyModule_AddFunctions(module, lk_py_stream_functions) < 0))
         Py_CLEAR(module);
     return module;
 }

@@ -9,7 +9,7 @@ enum {
     LK_PY_MAX_ARRAYS = 6 /* inputs and results together */
 };
 
-/* One that takes images and gives images. The extension adds batches, colour and odd strides. */
+/* Most take images and give images, and the extension adds batches, colour and odd strides. */
 typedef struct lk_py_operation {
     const char *name;
     const lk_py_option *options;
@@ -22,6 +22,8 @@ typedef struct lk_py_operation {
     const char *type_names;
     /* It reads colour and odd strides itself, and its arrays have a first axis of frames. */
     bool takes_batches;
+    /* It takes samples instead, so signal_call.c runs it. It has no `run` or `get_results`. */
+    bool takes_samples;
     /* These run without the GIL. `images` has the inputs, then the results. */
     lk_status (*create)(const lk_device *device, const lk_array *like, const void *options,
                         void **plan);
@@ -32,8 +34,10 @@ typedef struct lk_py_operation {
     const lk_device *(*get_device)(const void *plan);
     const void *(*get_options)(const void *plan);
     int (*get_results)(const void *plan, const lk_array *like, lk_array *results);
+    /* If not null, what a plan counts for in the cache, in place of its images' bytes. */
+    int64_t (*get_bytes)(const void *plan, const lk_array *like);
 } lk_py_operation;
 
-extern const lk_py_operation lk_py_stereo, lk_py_sobel;
+extern const lk_py_operation lk_py_stereo, lk_py_sobel, lk_py_convert, lk_py_fft, lk_py_spectrum;
 
 #endif

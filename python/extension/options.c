@@ -1,4 +1,4 @@
-/* From keywords to option structs, and back. */
+/* From keywords to option structs. */
 #include "options.h"
 
 #include "array.h"
@@ -93,11 +93,17 @@ static bool store_set(const lk_py_option *option, PyObject *value, unsigned *fie
     return true;
 }
 
-static bool store_real(const lk_py_option *option, PyObject *value, double *field) {
-    *field = PyFloat_AsDouble(value);
+bool lk_py_options_real(const char *name, PyObject *value, double *number) {
+    *number = PyFloat_AsDouble(value);
     const bool real = !PyErr_Occurred() && !is_bool(value);
     PyErr_Clear();
-    return real || LK_PY_REFUSE("%s takes a number, not %R", option->name, value);
+    return real || LK_PY_REFUSE("%s takes a number, not %R", name, value);
+}
+
+static bool store_real(const lk_py_option *option, PyObject *value, double *field) {
+    return lk_py_options_real(option->name, value, field) &&
+           (option->kind == LK_PY_NUMBER || *field != 0 ||
+            LK_PY_REFUSE("%s cannot be 0; None gives its default", option->name));
 }
 
 static bool store(const lk_py_option *option, PyObject *value, void *options) {
@@ -108,7 +114,9 @@ static bool store(const lk_py_option *option, PyObject *value, void *options) {
         return store_switch(option, value, field);
     if (option->kind == LK_PY_SET)
         return store_set(option, value, field);
-    if (option->kind == LK_PY_NUMBER)
+    if (option->kind == LK_PY_SPECIAL)
+        return option->store(value, options);
+    if (option->kind == LK_PY_NUMBER || option->kind == LK_PY_NONZERO)
         return store_real(option, value, field);
     if (option->kind != LK_PY_CHOICE)
         return store_number(option, value, field);
@@ -160,7 +168,7 @@ static bool store_keyword(PyObject *key, PyObject *value, const lk_py_option *fa
         return store(option, value, settings);
     if (strcmp(name, "device") == 0)
         return store_device(value, settings);
-    if (strcmp(name, "channel_axis") == 0)
+    if (channel_axis && strcmp(name, "channel_axis") == 0)
         return store_channel_axis(value, channel_axis);
     PyErr_Format(PyExc_TypeError, "unexpected keyword argument %R", key);
     return false;
@@ -169,7 +177,8 @@ static bool store_keyword(PyObject *key, PyObject *value, const lk_py_option *fa
 bool lk_py_options_parse(PyObject *keywords, const lk_py_option *family, lk_py_settings *settings,
                          int *channel_axis) {
     memset(settings, 0, sizeof *settings);
-    *channel_axis = LK_PY_CHANNELS_BY_SHAPE;
+    if (channel_axis)
+        *channel_axis = LK_PY_CHANNELS_BY_SHAPE;
     PyObject *key = NULL;
     PyObject *value = NULL;
     for (Py_ssize_t position = 0; PyDict_Next(keywords, &position, &key, &value);)
@@ -180,30 +189,4 @@ bool lk_py_options_parse(PyObject *keywords, const lk_py_option *family, lk_py_s
     if (preset)
         strncpy(settings->device, preset, sizeof settings->device - 1);
     return true;
-}
-
-static PyObject *load(const lk_py_option *option, const void *field) {
-    if (option->kind == LK_PY_FLAG)
-        return PyBool_FromLong(*(const bool *)field);
-    if (option->kind == LK_PY_NUMBER)
-        return PyFloat_FromDouble(*(const double *)field);
-    const int number = *(const int *)field;
-    if (option->kind == LK_PY_CHOICE)
-        return PyUnicode_FromString(lk_word_at(option->choices, number).text);
-    if (option->kind == LK_PY_TOGGLE || (option->kind == LK_PY_STEP && number == LK_OFF))
-        return PyBool_FromLong(number != LK_OFF);
-    return PyLong_FromLong(number);
-}
-
-PyObject *lk_py_options_report(const lk_py_option *family, const void *options) {
-    PyObject *report = PyDict_New();
-    for (; report && family->name; family++) {
-        if (family->kind == LK_PY_SET)
-            continue;
-        PyObject *value = load(family, (const char *)options + family->offset);
-        if (!value || PyDict_SetItemString(report, family->name, value) < 0)
-            Py_CLEAR(report);
-        Py_XDECREF(value);
-    }
-    return report;
 }

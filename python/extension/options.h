@@ -12,7 +12,9 @@ typedef enum lk_py_option_kind {
     LK_PY_FLAG,    /* a switch, as a bool */
     LK_PY_CHOICE,  /* one of `choices`, such as "tuned|basic", as its position */
     LK_PY_SET,     /* one of them, or a tuple or list, as a bit for each */
-    LK_PY_NUMBER   /* a real number, as a double */
+    LK_PY_NUMBER,  /* a real number, as a double */
+    LK_PY_NONZERO, /* the same, but for 0, which the library would take for its default */
+    LK_PY_SPECIAL  /* whatever `store` takes */
 } lk_py_option_kind;
 
 /* A table ends with a row that has no name. */
@@ -22,7 +24,18 @@ typedef struct lk_py_option {
     lk_py_option_kind kind;
     int low, high, on;
     const char *choices;
+    /* These get all the options. Without `load`, the keyword is left out of reports. */
+    bool (*store)(PyObject *value, void *options);
+    PyObject *(*load)(const void *options);
 } lk_py_option;
+
+/* Takes a real number that is no bool. `name` is the keyword's. */
+bool lk_py_options_real(const char *name, PyObject *value, double *number);
+
+typedef struct lk_py_signal_options {
+    lk_signal_options library;
+    int64_t skip; /* bytes before the samples */
+} lk_py_signal_options;
 
 #define LK_PY_FIELD(type, name) #name, offsetof(type, name)
 
@@ -35,6 +48,7 @@ typedef struct lk_py_settings {
     union {
         lk_stereo_options stereo;
         lk_sobel_options sobel;
+        lk_py_signal_options signal;
     } family;
 } lk_py_settings;
 
@@ -44,7 +58,8 @@ enum {
     LK_PY_CHANNELS_NONE = INT_MAX
 };
 
-/* Reads the dict `keywords`: those that all families take, and those of the table `family`. */
+/* Reads the dict `keywords`: those that all families take, and those of the table `family`.
+ * `channel_axis` is null for an operation that takes no images. */
 bool lk_py_options_parse(PyObject *keywords, const lk_py_option *family, lk_py_settings *settings,
                          int *channel_axis);
 

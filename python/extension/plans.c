@@ -20,7 +20,7 @@ void lk_py_shelves_after_fork(void) {
     forks++;
 }
 
-static lk_array like_of(const lk_py_request *request) {
+lk_array lk_py_request_like(const lk_py_request *request) {
     const lk_py_format *format = &request->format;
     lk_array like = lk_array_image(NULL, format->type, format->rows, format->columns);
     if (request->operation->takes_batches) {
@@ -29,13 +29,15 @@ static lk_array like_of(const lk_py_request *request) {
             .rank = 4,
             .shape = {format->frames, format->rows, format->columns, format->colour ? 3 : 1}};
     }
+    if (request->operation->takes_samples)
+        like = (lk_array){.type = format->type, .rank = 1, .shape = {format->columns}};
     like.memory = format->cuda == LK_PY_HOST ? LK_MEMORY_HOST : LK_MEMORY_CUDA;
     return like;
 }
 
 lk_status lk_py_plan_hire_crew(lk_py_plan *plan) {
     const lk_py_request *request = &plan->request;
-    const lk_array like = like_of(request);
+    const lk_array like = lk_py_request_like(request);
     lk_device device = *request->operation->get_device(plan->handle);
     const int threads = device.threads;
     device.threads = 1;
@@ -85,7 +87,7 @@ void lk_py_shelf_clear(lk_py_shelf *shelf) {
 }
 
 /* Unless a device is named in full, images in CUDA memory name their own. */
-static lk_status open_device(const lk_py_request *request, int64_t runs, lk_device *device) {
+lk_status lk_py_request_device(const lk_py_request *request, int64_t runs, lk_device *device) {
     const lk_py_settings *settings = &request->settings;
     const char *name = settings->named ? settings->device : NULL;
     const char *wanted = settings->device[0] ? settings->device : "auto";
@@ -104,17 +106,21 @@ static lk_status open_device(const lk_py_request *request, int64_t runs, lk_devi
 
 static lk_status create(const lk_py_shelf *shelf, int64_t runs, lk_py_plan *plan) {
     const lk_py_request *request = &plan->request;
-    const lk_array like = like_of(request);
+    const lk_array like = lk_py_request_like(request);
     const bool has_device = shelf->has_device;
     lk_device device = shelf->device;
     runs = lk_max(runs, shelf->runs);
     PyThreadState *thread = PyEval_SaveThread();
-    lk_status status = has_device ? LK_OK : open_device(request, runs, &device);
+    lk_status status = has_device ? LK_OK : lk_py_request_device(request, runs, &device);
     if (status == LK_OK)
         status =
             request->operation->create(&device, &like, &request->settings.family, &plan->handle);
     PyEval_RestoreThread(thread);
     LK_TRY(status);
+    if (request->operation->get_bytes) {
+        plan->image_bytes = request->operation->get_bytes(plan->handle, &like);
+        return LK_OK;
+    }
     const int inputs = request->operation->input_count;
     const int results = request->operation->get_results(plan->handle, &like, plan->results);
     const lk_array image =

@@ -7,7 +7,7 @@
 
 #include "device/device.h"
 
-/* The images that a plan is for. */
+/* The images that a plan is for. Samples are one row of bytes, rounded up to a power of two. */
 typedef struct lk_py_format {
     lk_type type;
     int cuda; /* as in lk_py_site */
@@ -15,7 +15,14 @@ typedef struct lk_py_format {
     /* These two vary only for an operation that takes batches. */
     int colour;
     int frames; /* on the host, the most that a run is tuned for: a power of two */
+    /* An array's type gave the samples' format, so bytes are refused. It leaves no padding. */
+    int64_t typed;
 } lk_py_format;
+
+/* How it passes through Python as a tuple: the codes, and its fields with or without & in front. */
+#define LK_PY_FORMAT_CODES "(iiLLiiL)"
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define LK_PY_FORMAT_FIELDS(f) f.type, f.cuda, f.rows, f.columns, f.colour, f.frames, f.typed
 
 /* Equal requests can use one plan. Unused bytes are zero, so memcmp() compares two. */
 typedef struct lk_py_request {
@@ -23,6 +30,10 @@ typedef struct lk_py_request {
     lk_py_format format;
     lk_py_settings settings;
 } lk_py_request;
+
+/* What the library needs to plan for one. Neither needs the GIL. */
+lk_array lk_py_request_like(const lk_py_request *request);
+lk_status lk_py_request_device(const lk_py_request *request, int64_t runs, lk_device *device);
 
 typedef struct lk_py_plan {
     struct lk_py_plan *older;

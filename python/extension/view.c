@@ -4,8 +4,9 @@
 #include "core/base.h"
 
 static void set_type(lk_py_array *array, dl_code code, int bits) {
-    static const dl_code codes[] = {DL_OPAQUE,           [LK_U8] = DL_UINT, [LK_U16] = DL_UINT,
-                                    [LK_F32] = DL_FLOAT, [LK_S16] = DL_INT, [LK_S32] = DL_INT};
+    static const dl_code codes[] = {
+        DL_OPAQUE,         [LK_U8] = DL_UINT, [LK_U16] = DL_UINT,   [LK_F32] = DL_FLOAT,
+        [LK_S16] = DL_INT, [LK_S32] = DL_INT, [LK_C64] = DL_COMPLEX};
     array->code = code;
     array->bits = bits;
     for (int type = 1; type < LK_COUNT(codes); type++)

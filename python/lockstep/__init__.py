@@ -3,6 +3,7 @@
 >>> import lockstep as lk
 >>> disparity = lk.stereo(left, right, disparities=128)
 >>> dx, dy = lk.sobel(image, output=("dx", "dy"))
+>>> power = lk.spectrum(raw, format="cu8", size=1024)
 
 Functions take NumPy, PyTorch and CuPy arrays, and any other with the buffer protocol or DLPack, and
 return the same kind on the same device. Importing touches no GPU.
@@ -11,18 +12,42 @@ return the same kind on the same device. Importing touches no GPU.
 from lockstep import _core
 from lockstep._devices import Device, devices
 from lockstep._plans import clear_cache
+from lockstep._signal import (
+    ConvertOptions,
+    FFTOptions,
+    SpectrumOptions,
+    convert,
+    fft,
+    frequencies,
+    spectrum,
+)
+from lockstep._signal_plans import ConvertPlan, FFTPlan, SpectrumPlan
+from lockstep._signal_streams import ConvertStream, FFTStream, SpectrumStream
 from lockstep._sobel import SobelOptions, SobelPlan, sobel
 from lockstep._stereo import StereoOptions, StereoPlan, stereo
 
 __all__ = [
+    "ConvertOptions",
+    "ConvertPlan",
+    "ConvertStream",
     "Device",
+    "FFTOptions",
+    "FFTPlan",
+    "FFTStream",
     "SobelOptions",
     "SobelPlan",
+    "SpectrumOptions",
+    "SpectrumPlan",
+    "SpectrumStream",
     "StereoOptions",
     "StereoPlan",
     "clear_cache",
+    "convert",
     "devices",
+    "fft",
+    "frequencies",
     "sobel",
+    "spectrum",
     "stereo",
 ]
 __version__ = _core.version

@@ -36,6 +36,10 @@ def _standard_to_numpy(array: Array) -> Array:
     return np.from_dlpack(array, device="cpu") if _on_gpu(array) else np.from_dlpack(array)
 
 
+def _standard_dense(array: Array) -> Array:
+    return array if _on_gpu(array) else np.ascontiguousarray(to_numpy(array))
+
+
 class Kind(NamedTuple):
     """One framework. extension/array.c reads the fields by position."""
 
@@ -50,6 +54,8 @@ class Kind(NamedTuple):
     before_writing: Callable[[Array, str], None] | None = None
     """Is told of an array, and its role, that is about to be overwritten. It may refuse."""
     to_numpy: Callable[[Array], Array] = _standard_to_numpy
+    dense: Callable[[Array], Array] = _standard_dense
+    """An array's values in C order without gaps, where it lies, if the framework has a way."""
 
 
 def _numpy_empty(like: Array, shape: Shape, dtype: str) -> Array:
@@ -99,14 +105,20 @@ def _torch_kind(torch: Any) -> Kind:
 
     def before_writing(tensor: Array, role: str) -> None:
         refuse_tracing()
-        if tensor.is_neg() or (tensor.requires_grad and torch.is_grad_enabled()):
-            raise ValueError(f"{role} must be a plain tensor, without a gradient or negative bit")
+        lazy = tensor.is_neg() or tensor.is_conj()
+        if lazy or (tensor.requires_grad and torch.is_grad_enabled()):
+            raise ValueError(
+                f"{role} must be a plain tensor, without a gradient, or a negative or conjugate bit"
+            )
         torch.autograd.graph.increment_version(tensor)  # a backward pass that saved it must know
 
     def to_numpy(tensor: Array) -> Array:
         return tensor.numpy(force=True)
 
-    return Kind(empty, stream, _exchange_of(torch.Tensor), True, before_writing, to_numpy)
+    def dense(tensor: Array) -> Array:
+        return tensor.resolve_conj().resolve_neg().contiguous()
+
+    return Kind(empty, stream, _exchange_of(torch.Tensor), True, before_writing, to_numpy, dense)
 
 
 @cache
@@ -118,7 +130,11 @@ def _cupy_kind(cupy: Any) -> Kind:
     def stream(gpu: int) -> int:
         return int(cupy.cuda.get_current_stream(gpu).ptr)
 
-    return Kind(empty, stream, _exchange_of(cupy.ndarray), mutable=True, to_numpy=cupy.asnumpy)
+    def dense(array: Array) -> Array:
+        with array.device:
+            return cupy.ascontiguousarray(array)
+
+    return Kind(empty, stream, _exchange_of(cupy.ndarray), True, None, cupy.asnumpy, dense)
 
 
 @lru_cache(maxsize=64)
@@ -166,6 +182,19 @@ def native(array: Array) -> Array:
     """An aligned copy of a buffer, in this machine's byte order."""
     given = np.asarray(memoryview(array))
     return given.astype(given.dtype.newbyteorder("="))
+
+
+def dense(array: Array) -> Array:
+    """The array, or a copy in the same memory, in C order without gaps."""
+    cls: type = type(array)
+    return kind_of(cls).dense(array)
+
+
+def keepsake(array: Array) -> Array:
+    """A tiny array that calls for the same kind of result, and keeps no memory of this one."""
+    cls: type = type(array)
+    empty = kind_of(cls).empty
+    return (_numpy_empty if empty is _fallback_empty else empty)(array, (1,), "float32")
 
 
 def to_numpy(array: Array) -> Array:

@@ -1,6 +1,6 @@
 """What the families' functions and explicit plans share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -26,14 +26,24 @@ def _compare(found: Array, expected: Array) -> None:
 
 
 def check_result(
-    operation: str, options: Mapping[str, object], result: Array, *inputs: Array
+    operation: str,
+    options: Mapping[str, object],
+    result: Array,
+    *inputs: Array,
+    compare: Callable[[Array, Array], None] = _compare,
 ) -> None:
     """Raises RuntimeError unless the serial reference gives the same result, or tuple of them."""
     reference = {**options, "device": "reference"}
     expected = _core.call(operation, reference, None, *map(to_numpy, inputs))
     several = isinstance(result, tuple)
     for found, right in zip(result, expected, strict=True) if several else [(result, expected)]:
-        _compare(to_numpy(found), right)
+        compare(to_numpy(found), right)
+
+
+def check_count(name: str, count: object) -> None:
+    """Raises ValueError unless a keyword's value is a whole number that C can hold, above 0."""
+    if not isinstance(count, int | np.integer) or not 1 <= int(count) < 2**63:
+        raise ValueError(f"{name} takes a whole number above 0, not {count!r}")
 
 
 class Plan:
@@ -42,8 +52,7 @@ class Plan:
     _operation: ClassVar[str]
 
     def __init__(self, like: Array, runs: int, options: Mapping[str, object]) -> None:
-        if not isinstance(runs, int | np.integer) or not 1 <= runs < 2**63:
-            raise ValueError(f"runs takes a whole number above 0, not {runs!r}")
+        check_count("runs", runs)
         self.__setstate__((options, _core.format_of(self._operation, options, like), runs))
         _core.plan_describe(self._plan)  # plans now, so that failures and the wait come here
 
@@ -57,7 +66,10 @@ class Plan:
 
     def __repr__(self) -> str:
         keywords = "".join(f", {name}={value!r}" for name, value in self._keywords.items())
-        return f"<{type(self).__name__} for images of shape {self._images[2:4]}{keywords}>"
+        return f"<{type(self).__name__} for {self._subject()}{keywords}>"
+
+    def _subject(self) -> str:
+        return f"images of shape {self._images[2:4]}"
 
     @property
     def device(self) -> str:

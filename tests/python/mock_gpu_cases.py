@@ -54,7 +54,7 @@ def on_gpu(kind, gpu, shape=SHAPE, dtype=np.uint8):
 class Framework(Exchanged):
     """With the array API's way to allocate."""
 
-    uint8, float32 = np.uint8, np.float32
+    uint8, float32, complex64 = np.uint8, np.float32, np.complex64
 
     def __array_namespace__(self):
         return self
@@ -185,3 +185,45 @@ def test_plans_on_two_streams_do_not_wait_for_each_other():
         Exchanged.current_streams, commands = {(2, 0): new_stream()}, counts.commands
         lk.StereoPlan(image, **BASIC)(image, image)
         assert counts.commands == commands + 1  # the plan marks its end, and follows nothing
+
+
+def test_samples_are_only_queued_on_their_gpu_and_current_stream():
+    stream = new_stream()
+    Exchanged.current_streams = {(2, 1): stream}
+    raw, waits = on_gpu(Framework, 1, (256,)), counts.waits
+    result = lk.fft(raw, format="cu8", size=16, **BASIC)
+    assert (type(result), result.device) == (Framework, (2, 1))
+    assert (result.array.shape, result.array.dtype) == ((8, 16), np.complex64)
+    assert set(launches) == {(context_of(1), stream)}
+    assert (raw.streams, counts.waits) == ([-1], waits)
+
+
+def test_samples_of_a_producer_without_a_stream_are_waited_for():
+    raw, out = on_gpu(Exported, 0, (64,)), on_gpu(Exported, 0, (64,), np.float32)
+    lk.convert(raw, format="u8", out=out, **BASIC)
+    waits = counts.waits
+    lk.convert(raw, format="u8", out=out, **BASIC)
+    assert counts.waits == waits + 1
+    with pytest.raises(ValueError, match="must be contiguous"):
+        lk.convert(Exported(raw.array[::2], raw.device), format="u8", **BASIC)
+
+
+def test_a_stream_follows_its_chunks_and_frees_its_memory():
+    stream = new_stream()
+    Exchanged.current_streams = {(2, 1): stream}
+    chunk, out = on_gpu(Framework, 1, (250,)), on_gpu(Framework, 1, (16,), np.float32)
+    before = counts.live
+    welch = lk.SpectrumStream(format="cu8", size=16, **BASIC)
+    welch.push(chunk)
+    assert (welch.device, set(launches)) == ("cuda:1", {(context_of(1), stream)})
+    assert welch.spectrum(out=out) is out
+    assert welch.spectrum().device == (2, 1)
+    del welch
+    assert counts.live == before + 2  # the stand-in never frees the two arrays that it made
+
+
+def test_samples_of_like_length_share_a_plan():
+    lk.convert(bytes(70_000), format="u8", device="cuda", **BASIC)
+    with_one = counts.live
+    lk.convert(bytes(120_000), format="u8", skip=7, device="cuda", **BASIC)
+    assert counts.live == with_one

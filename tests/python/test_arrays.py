@@ -210,6 +210,7 @@ RESULT = np.zeros((10, 12), np.float32)
         (IMAGE, IMAGE.astype(np.int16), "right must be uint8 or uint16, not int16"),
         (IMAGE > 0, IMAGE, "not bool"),
         (IMAGE * 1j, IMAGE, "not complex128"),
+        (IMAGE.astype(np.complex64), IMAGE, "must be uint8 or uint16, not complex64"),
         (IMAGE.astype(object), IMAGE, "not of another type"),
         (IMAGE.astype("M8[s]"), IMAGE, "left cannot be shared"),
         (Exported(IMAGE.astype(np.int8)), IMAGE, "not int8"),

@@ -85,6 +85,20 @@ def test_a_signal_ends_a_long_batch(device):
     assert python(script, device).split() == ["-1.0", "5.0"]
 
 
+def test_the_cache_counts_a_large_transform_by_its_size():
+    printed = python("""
+        def pages():
+            return int(pathlib.Path("/proc/self/statm").read_text().split()[0])
+        raw, used = np.zeros(2**23, np.uint8), [pages()]
+        for scale in (1, 2):
+            with pytest.raises(ValueError, match="out has shape"):  # plans, and runs nothing
+                lk.fft(raw, format="u8", size=2**22, scale=scale, threads=1, out=np.complex64([0]))
+            used.append(pages())
+        print(round((used[2] - used[0]) / (used[1] - used[0])))
+    """)
+    assert printed.split() == ["1"]
+
+
 def test_a_plan_that_does_not_fit_is_a_memory_error():
     printed = python("""
         huge = np.broadcast_to(np.uint8(0), (30_000, 30_000))

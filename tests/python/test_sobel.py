@@ -121,6 +121,7 @@ def test_mistakes_are_named(options, words):
         lk.sobel(IMAGE, **options)
 
 
-def test_other_types_are_refused():
-    with pytest.raises(ValueError, match="uint8, uint16 or float32, not float64"):
-        lk.sobel(IMAGE.astype(float))
+@pytest.mark.parametrize("dtype", ["float64", "complex64"])
+def test_other_types_are_refused(dtype):
+    with pytest.raises(ValueError, match=f"uint8, uint16 or float32, not {dtype}"):
+        lk.sobel(IMAGE.astype(dtype))
