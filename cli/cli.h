@@ -118,6 +118,7 @@ int lk_json_print(json_t *object);
  * driver starts threads of its own. */
 void lk_interrupt_catch(void);
 int lk_interrupt_caught(void); /* its number, or 0 */
+void lk_interrupt_raise(void); /* ends the process by it */
 
 /* After one, an alarm each second interrupts a read that has stalled, in a thread that hears it. */
 void lk_interrupt_hear_alarm(bool hears);

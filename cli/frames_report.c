@@ -2,7 +2,6 @@
 #include "frames.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
 static void add_outcome(lk_frames *frames, json_t *report) {
     const double *seconds = frames->seconds;
@@ -42,7 +41,7 @@ int lk_frames_report(lk_frames *frames, const char *what, json_t *report) {
     say_outcome(frames, what);
     if (lk_interrupt_caught()) {
         lk_cli_fail("stopped after %" PRId64 " frames", frames->done);
-        raise(lk_interrupt_caught());
+        lk_interrupt_raise();
     }
     add_outcome(frames, report);
     json_decref(frames->failures);

@@ -7,11 +7,24 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+/* timeout(1) signals a process and then its group, which is one request. */
+static const double echo_seconds = 0.1;
+
 static atomic_int caught;
+static _Atomic double caught_at;
+
+void lk_interrupt_raise(void) {
+    signal(caught, SIG_DFL);
+    raise(caught);
+}
 
 static void on_signal(int number) {
-    if (number != SIGALRM)
+    if (number != SIGALRM && !caught) {
+        caught_at = lk_seconds();
         caught = number;
+    } else if (number != SIGALRM && lk_seconds() - caught_at > echo_seconds) {
+        lk_interrupt_raise();
+    }
     alarm(1);
 }
 
@@ -27,8 +40,7 @@ void lk_interrupt_hear_alarm(bool hears) {
 }
 
 void lk_interrupt_catch(void) {
-    const struct sigaction action = {.sa_handler = on_signal,
-                                     .sa_flags = SA_RESTART | SA_RESETHAND};
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     lk_interrupt_hear_alarm(false);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_signal}, NULL);
     const int numbers[] = {SIGINT, SIGTERM};

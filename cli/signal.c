@@ -7,7 +7,6 @@
 #include "lockstep/plot.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 
 static lk_status count_frames(lk_signal_job *job, int64_t bytes) {
@@ -89,7 +88,7 @@ static lk_status finish(lk_signal_job *job) {
     const int64_t bytes = lk_signal_stream_bytes(job->chosen.stream);
     const int64_t step = lk_signal_format_step(&job->options.format);
     LK_TRY(count_frames(job, bytes));
-    if (bytes % step && !lk_interrupt_caught())
+    if (bytes % step && !job->interrupted)
         lk_signal_job_warn(job,
                            "the last sample has only %" PRId64 " of its %" PRId64
                            " bytes, and is not used; is the format right?",
@@ -122,7 +121,8 @@ static lk_status carry_out(lk_signal_job *job) {
     if (job->options.operation != LK_SIGNAL_SPECTRUM)
         LK_TRY(open_writer(job, job->counts.frames));
     LK_TRY(lk_signal_job_flow(job));
-    if (lk_interrupt_caught() && job->input.bytes >= 0)
+    job->interrupted = lk_interrupt_caught();
+    if (job->interrupted && job->input.bytes >= 0)
         return LK_FAIL(LK_ERROR_FILE, "stopped before the end of %s", job->input.name);
     LK_TRY(finish(job));
     job->total_seconds = lk_seconds() - start;
@@ -143,7 +143,7 @@ static int run(lk_signal_operation operation, int argc, char **argv) {
         status == LK_OK ? lk_signal_job_report(&job) : lk_cli_exit_status(status);
     (void)lk_signal_writer_close(job.writer, false);
     if (status != LK_OK && lk_interrupt_caught())
-        raise(lk_interrupt_caught());
+        lk_interrupt_raise();
     release(&job.chosen);
     release(&job.reference);
     lk_device_close(job.device);

@@ -130,7 +130,7 @@ static lk_status prepare(flow *f, lk_array *const buffers[], int count) {
         LK_TRY(lk_cli_allocate(i < 2 ? chunk : result, buffers[i]));
         buffers[i]->shape[0] = 0;
     }
-    const int readers = (int)lk_clamp(job->threads / 2, 1, MOST_READERS);
+    const int readers = (int)lk_clamp(job->threads / 2 + 1, 1, MOST_READERS);
     if (job->threads > 1 && job->input.bytes != job->chunk_bytes)
         lk_pool_reserve(job->threads + readers + 1); /* so that no stage takes another's threads */
     return lk_device_open(&(lk_device_options){.name = "cpu", .threads = readers}, &f->readers);

@@ -40,6 +40,7 @@ typedef struct lk_signal_job {
     lk_signal_writer *writer;
 
     lk_signal_counts counts; /* of what has been read */
+    bool interrupted;        /* before the input had ended */
     double check_error;      /* the largest so far */
     double read_seconds, plan_seconds, write_seconds, total_seconds;
 } lk_signal_job;

@@ -76,15 +76,15 @@ static json_t *json_report(const lk_signal_job *job, const lk_device_info *devic
     const lk_time times[] = {{"read_ms", job->read_seconds},   {"plan_ms", job->plan_seconds},
                              {"run_ms", job->chosen.seconds},  {"write_ms", job->write_seconds},
                              {"total_ms", job->total_seconds}, {0}};
-    json_t *report = json_pack(
-        "{s:s, s:o, s:o, s:o, s:s, s:s, s:o, s:f, s:o, s:o, s:I, s:b, s:O, s:o}", "device",
-        device->name, "device_info", lk_json_device(device), "input",
-        lk_json_text(job->common.operands[0]), "output", lk_json_text(job->output), "container",
-        input->container, "format", lk_signal_format_name(&input->format), "rate_hz",
-        input->rate_origin ? json_real(input->rate) : json_null(), "center_hz", input->center,
-        "origins", json_origins(input), "options", json_options(job), "samples",
-        (json_int_t)job->counts.samples, "interrupted", lk_interrupt_caught() != 0, "warnings",
-        job->warnings, "times", lk_json_times(times));
+    json_t *report =
+        json_pack("{s:s, s:o, s:o, s:o, s:s, s:s, s:o, s:f, s:o, s:o, s:I, s:b, s:O, s:o}",
+                  "device", device->name, "device_info", lk_json_device(device), "input",
+                  lk_json_text(job->common.operands[0]), "output", lk_json_text(job->output),
+                  "container", input->container, "format", lk_signal_format_name(&input->format),
+                  "rate_hz", input->rate_origin ? json_real(input->rate) : json_null(), "center_hz",
+                  input->center, "origins", json_origins(input), "options", json_options(job),
+                  "samples", (json_int_t)job->counts.samples, "interrupted", job->interrupted,
+                  "warnings", job->warnings, "times", lk_json_times(times));
     if (job->options.operation != LK_SIGNAL_CONVERT)
         json_object_update_new(report,
                                json_pack("{s:I, s:i}", "frames", (json_int_t)job->counts.frames,
@@ -115,7 +115,7 @@ static void say_summary(const lk_signal_job *job, const char *device, peak top) 
     else
         snprintf(what, sizeof what, "frames of %d%s", o->size, rows);
     lk_cli_say(&job->common, job->output, "%s: %" PRId64 " %s%s, %.2f ms on %s", job->output,
-               job->counts.frames, what, lk_interrupt_caught() ? " until interrupted" : "",
+               job->counts.frames, what, job->interrupted ? " until interrupted" : "",
                1e3 * job->total_seconds, device);
     if (isnan(top.offset))
         return;

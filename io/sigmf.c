@@ -165,7 +165,8 @@ static lk_status read_metadata(lk_recording *r, lk_input *input, json_t **root) 
     if (memcmp(input->head, LK_BYTE_ORDER_MARK, sizeof mark) == 0)
         LK_TRY(lk_input_read(input, mark, sizeof mark));
     json_error_t error;
-    *root = json_loadf(input->stream, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
+    *root = json_loadf(input->stream,
+                       JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
     if (!*root) {
         input->line = lk_max(error.line, 0);
         return LK_FAIL(LK_ERROR_FILE, "SigMF's metadata is JSON in UTF-8: %s", error.text);

@@ -13,6 +13,10 @@ static const int64_t endless = (int64_t)1 << 60;
 /* Programs that cannot go back to the header claim about 2 GiB or 4 GiB, or nothing. */
 static const int64_t least_placeholder = 0x7FF00000;
 
+/* More after the samples is less likely tags than samples that a stopped recorder left uncounted.
+ */
+static const int64_t most_trailer = 1 << 20;
+
 typedef struct cursor {
     lk_source *source;
     int64_t position;
@@ -83,6 +87,10 @@ static void find_end(lk_recording *r, const SF_INFO *sound) {
                           "the header claims %" PRId64 " bytes of samples, but %" PRId64
                           " follow it, and those are read",
                           claimed, room);
+    else if (room - r->end > most_trailer)
+        lk_recording_warn(
+            r, "%" PRId64 " bytes follow the samples that the header claims, and are not read",
+            room - r->end);
 }
 
 lk_status lk_wav_describe(lk_recording *recording) {

@@ -57,6 +57,6 @@ lk_status __wrap_lk_signal_stream_spectrum(lk_signal_stream *stream, const lk_ar
                                            const lk_run *run) {
     const lk_status status = __real_lk_signal_stream_spectrum(stream, result, run);
     if (status == LK_OK && is_faulty(stream))
-        *(float *)result->data *= 1.01F;
+        *(float *)result->data *= 2;
     return status;
 }

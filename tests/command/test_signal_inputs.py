@@ -139,7 +139,8 @@ def test_wav_that_needs_a_word():
     assert "no channel 2" in refusal(name, "--channel", 2, status=2)
     assert signal("convert", name, "--format", "cs16")[1]["center_hz"] == 7.1e6
     whole = Path(name).read_bytes()
-    for damaged, count in [(whole[:-400], 900), (whole[:40] + bytes(4) + whole[44:], 1000)]:
+    unfinished = whole[:40] + bytes(4) + whole[44:]
+    for damaged, count in [(whole[:-400], 900), (unfinished, 1000), (whole + bytes(2**21), 1000)]:
         Path("in.wav").write_bytes(damaged)
         found, report = signal("convert", "in.wav", "--iq")
         assert_close(found, values(numbers[:count], iq=True))

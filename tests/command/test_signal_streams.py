@@ -84,6 +84,17 @@ def test_a_signal_ends_a_live_pipe_with_the_spectrum_so_far(number):
     assert_close(np.load("out.npy"), periodograms(x).mean(0))
 
 
+def test_a_second_signal_ends_a_job_whose_output_has_stalled():
+    with started("convert", "-", "--format", "s8", "-o", "-", "--out-format", "raw") as process:
+        os.write(process.stdin.fileno(), bytes(500_000))
+        process.stdout.read(1)
+        for _ in range(100):
+            process.send_signal(SIGINT)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.2)
+        assert process.returncode == -SIGINT
+
+
 def test_a_signal_leaves_nothing_of_an_input_whose_length_is_known():
     np.save("in.npy", stored("i1", 4_000_000))
     before = set(Path().iterdir())
