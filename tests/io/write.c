@@ -134,6 +134,11 @@ static void unfit_arrays_are_refused(void **state) {
                    "a.pfm: PFM takes a float32 image, not uint8");
     assert_int_equal(lk_image_write_colours(NULL, "a.png", &bytes, 0, 1), LK_ERROR_ARGUMENT);
     assert_int_equal(lk_disparity_write_kitti(NULL, "a.png", &bytes), LK_ERROR_ARGUMENT);
+    const lk_array pairs = lk_array_image(values, LK_C64, 1, 2),
+                   greys = lk_array_image(values, LK_U8, 1, 2);
+    assert_failure(lk_image_write(NULL, "a.tif", &pairs), LK_ERROR_ARGUMENT,
+                   "a.tif: TIFF takes no complex64 image");
+    assert_failure(lk_image_shade(&pairs, 0, 1, &greys), LK_ERROR_ARGUMENT, "a complex64 image");
     lk_array bad[] = {bytes, bytes, bytes, bytes, bytes, bytes};
     bad[0].data = NULL;
     bad[1].memory = LK_MEMORY_CUDA;
