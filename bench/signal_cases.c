@@ -76,7 +76,7 @@ const lk_case lk_signal_checks[] = {
     CONVERT("convert-swapped", 1001, 0, NOISE, IQ(U8), SWAP),
     CONVERT("convert-last-channel", 1001, 0, NOISE, REAL(S8), CHANNEL(1, 2)),
     CONVERT("convert-many-channels", 70, 0, NOISE, REAL(S16), CHANNEL(700, 1001)),
-    CONVERT("convert-large", 9000001, 13, NOISE, REAL(U8)),
+    CONVERT("large-convert", 9000001, 13, NOISE, REAL(U8)),
 
     SIZE("power", 2, 75),
     SIZE("power", 4, 149),
