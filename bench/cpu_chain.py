@@ -15,7 +15,7 @@ from library import Device, Image, Library
 from signals import OPERATIONS, Job
 
 THREADS = len(os.sched_getaffinity(0))
-BATCH_SAMPLES = 1024  # whose floats, spectra, window and sums fit the first-level cache
+BATCH_SAMPLES = 512  # whose floats, spectra, window and sums fit the first-level cache
 TASK_SAMPLES = 1 << 15  # fewer are not worth another thread
 LINE = 64
 
