@@ -35,7 +35,7 @@ SECTIONS = {
         Row(Job("spectrum", 512, "cf32")),
         Row(Job("spectrum", 1024, overlap=0.5)),
         Row(Job("spectrum", 1024, skew=1)),
-        Row(Job("spectrum", 1024, rows=1000)),
+        Row(Job("spectrum", 1024, rows=100)),
         Row(Job("spectrum", 1024, remove_mean=True)),
         Row(Job("spectrum", 1024, samples=1 << 21)),
         Row(Job("spectrum", 1024, samples=1 << 16)),

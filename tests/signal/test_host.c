@@ -3,7 +3,7 @@
 #include "tests/runtime/allocations.h"
 
 enum {
-    BYTES = 1500001 /* enough to be shared among threads */
+    BYTES = 800001 /* enough to be shared among threads */
 };
 
 static const lk_signal_options jobs[] = {

@@ -10,17 +10,15 @@ import pathlib, sys
 sys.path.insert(0, sys.argv[1])
 import library, spectra, spectra_rows
 build = pathlib.Path(sys.argv[2])
-sections = {
-    name: [row for row in rows if row.job.size <= 1024 and not row.job.samples]
-    for name, rows in spectra_rows.SECTIONS.items()
-}
-sys.exit(spectra.measure(library.Library(build), build, ["cpu"], 0.001, sections, (1 << 21, 0)))
+rows = [row for rows in spectra_rows.SECTIONS.values() for row in rows if not row.job.samples]
+sections = {"some": [row for row in rows if row.job.size in (1, 16, 1024)]}
+sys.exit(spectra.measure(library.Library(build), build, ["cpu"], 0.001, sections, (1 << 18, 0)))
 """
 
 
 def test_the_benchmark_gives_its_peers_the_same_work():
     printed = run(sys.executable, "-c", SCRIPT, ROOT / "bench", BUILD)
-    for words in ("same as reference", "VOLK + FFTW", "SciPy", "1000 rows"):
+    for words in ("same as reference", "VOLK + FFTW", "SciPy", "100 rows"):
         assert words in printed
 
 

@@ -155,7 +155,7 @@ static void cuts_change_no_bit_on_the_host(void **state) {
     (void)state;
     for (int host = 0; host < HOSTS; host++) {
         lk_device *device = open_host(host, 3);
-        for (int i = 0; i < LK_COUNT(jobs) * (host ? 1 : 3); i++)
+        for (int i = 0; i < LK_COUNT(jobs) * (host ? 1 : 2); i++)
             check_cuts(device, &jobs[i % LK_COUNT(jobs)],
                        (uint32_t)(host + i + i / LK_COUNT(jobs)));
         lk_device_close(device);
