@@ -190,12 +190,15 @@ def test_plans_on_two_streams_do_not_wait_for_each_other():
 def test_samples_are_only_queued_on_their_gpu_and_current_stream():
     stream = new_stream()
     Exchanged.current_streams = {(2, 1): stream}
-    raw, waits = on_gpu(Framework, 1, (256,)), counts.waits
+    raw = on_gpu(Framework, 1, (256,))
+    lk.fft(raw, format="cu8", size=16, **BASIC)  # planning waits for its tables
+    waits = counts.waits
+    launches.clear()
     result = lk.fft(raw, format="cu8", size=16, **BASIC)
     assert (type(result), result.device) == (Framework, (2, 1))
     assert (result.array.shape, result.array.dtype) == ((8, 16), np.complex64)
     assert set(launches) == {(context_of(1), stream)}
-    assert (raw.streams, counts.waits) == ([-1], waits)
+    assert (raw.streams, counts.waits) == ([-1, -1], waits)
 
 
 def test_samples_of_a_producer_without_a_stream_are_waited_for():
