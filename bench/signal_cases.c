@@ -53,6 +53,7 @@ const lk_case lk_signal_checks[] = {
     FFT("core-fft-smooth", 420, 3000, 3, RADIO, IQ(F32), WINDOW(HANN)),
     FFT("core-fft-long", 16384, 50000, 0, NOISE, IQ(S8)),
     WELCH("core-many-frames", 16, 300007, 0, QUIET, IQ(U8), APART),
+    WELCH("core-few-frames", 16, 40, 0, RADIO, IQ(U8), APART),
     WELCH("core-mean", 256, 9000, 2, BIASED, IQ(U16), CENTRED, .overlap = 0.3),
     WELCH("core-max-hold", 8192, 50000, 0, RADIO, REAL(S16), HOLD, .rows = 2),
     WELCH("core-rows", 1024, 90000, 6, RADIO, IQ(U8), .rows = 37, .rate = 2.4e6),
