@@ -6,6 +6,13 @@
 #ifndef LK_SIGNAL_BUTTERFLIES_H
 #define LK_SIGNAL_BUTTERFLIES_H
 
+/* What a butterfly does with its points first. */
+enum {
+    SIGNAL_PLAIN,
+    SIGNAL_TURNED, /* multiplies point q by w^q, for the w whose twiddles it gets: see twiddles.h */
+    SIGNAL_PAIRED  /* less than plain: points q and q + radix / 2 have been joined already */
+};
+
 LK_INLINE signal_point signal_turn(signal_point a, signal_point w) {
     const signal_point turned = {signal_fuse(a.re, w.re, -(a.im * w.im)),
                                  signal_fuse(a.re, w.im, a.im * w.re)};
@@ -18,6 +25,15 @@ LK_INLINE void signal_join(signal_point *a, signal_point *b) {
     b->re = a->re - b->re;
     b->im = a->im - b->im;
     *a = sum;
+}
+
+/* u a + w b and u a - w b, for real weights */
+LK_INLINE void signal_join_weighed(signal_point *a, signal_point *b, signal_lane u, signal_lane w) {
+    const signal_point first = {u * a->re, u * a->im};
+    a->re = signal_fuse(w, b->re, first.re);
+    a->im = signal_fuse(w, b->im, first.im);
+    b->re = signal_fuse(-w, b->re, first.re);
+    b->im = signal_fuse(-w, b->im, first.im);
 }
 
 /* a + w b and a - w b, in six operations: the second is 2 a less the first. */
@@ -83,13 +99,15 @@ LK_INLINE void signal_join_halves(signal_point *t, int radix, int span, bool tur
     }
 }
 
-LK_INLINE void signal_even_butterfly(signal_point *v, int radix, bool turned,
+LK_INLINE void signal_even_butterfly(signal_point *v, int radix, int start,
                                      const signal_point *twiddles) {
+    const bool turned = start == SIGNAL_TURNED;
     signal_point t[32];
     LK_UNROLL
     for (int q = 0; q < radix; q++)
         t[signal_reverse_bits(q, radix)] = v[q];
-    signal_join_halves(t, radix, 1, turned, twiddles);
+    if (start != SIGNAL_PAIRED)
+        signal_join_halves(t, radix, 1, turned, twiddles);
     signal_join_halves(t, radix, 2, turned, twiddles);
     signal_join_halves(t, radix, 4, turned, twiddles);
     signal_join_halves(t, radix, 8, turned, twiddles);
@@ -131,14 +149,13 @@ LK_INLINE void signal_odd_butterfly(signal_point *v, int radix, bool turned,
     }
 }
 
-/* The transform of `radix` points, in place and in order. If `turned`, point q is first multiplied
- * by w^q, for the w whose twiddles these are: see twiddles.h. */
-LK_INLINE void signal_butterfly(signal_point *v, int radix, bool turned,
+/* The transform of `radix` points, in place and in order. */
+LK_INLINE void signal_butterfly(signal_point *v, int radix, int start,
                                 const signal_point *twiddles) {
     if (radix % 2)
-        signal_odd_butterfly(v, radix, turned, twiddles);
+        signal_odd_butterfly(v, radix, start == SIGNAL_TURNED, twiddles);
     else
-        signal_even_butterfly(v, radix, turned, twiddles);
+        signal_even_butterfly(v, radix, start, twiddles);
 }
 
 #endif

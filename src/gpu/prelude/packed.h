@@ -112,3 +112,17 @@ LK_INLINE uint lk_bytes_pick(uint low, uint high, int places) {
 #endif
     return result;
 }
+
+/* Loads 1 or 2 bytes. Written in C, a value that outlives a loop's turn is widened a second time. */
+LK_INLINE uint lk_load_narrow(LK_GLOBAL const uchar *at, int bytes) {
+#if LK_PTX
+    uint word;
+    if (bytes == 1)
+        asm volatile("ld.global.u8 %0, [%1];" : "=r"(word) : "l"(at));
+    else
+        asm volatile("ld.global.u16 %0, [%1];" : "=r"(word) : "l"(at));
+    return word;
+#else
+    return bytes == 1 ? *at : *(LK_GLOBAL const ushort *)at;
+#endif
+}

@@ -44,17 +44,26 @@ LK_INLINE uint signal_narrow(lk_ulong bits) {
     return sign | ((uint)kept + ((uint)max(exponent, 0) << 23));
 }
 
+LK_INLINE lk_long signal_integer_level(const signal_coding *c, lk_ulong bits) {
+    const lk_long top = c->kind == SIGNAL_SIGNED ? (lk_long)1 << (8 * c->bytes - 1) : 0;
+    return ((lk_long)bits ^ top) - top - c->whole;
+}
+
 LK_INLINE float signal_level(const signal_coding *c, lk_ulong bits) {
     if (c->kind == SIGNAL_FLOAT)
         return lk_float_from_bits(c->bytes == 8 ? signal_narrow(bits) : (uint)bits) - c->nearest;
-    const lk_long top = c->kind == SIGNAL_SIGNED ? (lk_long)1 << (8 * c->bytes - 1) : 0;
-    const lk_long level = ((lk_long)bits ^ top) - top - c->whole;
+    const lk_long level = signal_integer_level(c, bits);
     return c->bytes == 4 ? (float)level : (float)(int)level;
 }
 
-/* The level of a sample's real part (0) or its imaginary one (1). */
+/* The bits of a sample's real part (0) or its imaginary one (1). */
+LK_INLINE lk_ulong signal_read_part(const signal_coding *c, LK_GLOBAL const uchar *sample,
+                                    int part) {
+    return signal_read_number(c, sample + (part ^ c->swap_iq) * c->bytes);
+}
+
 LK_INLINE float signal_part_level(const signal_coding *c, LK_GLOBAL const uchar *sample, int part) {
-    return signal_level(c, signal_read_number(c, sample + (part ^ c->swap_iq) * c->bytes));
+    return signal_level(c, signal_read_part(c, sample, part));
 }
 
 LK_INLINE float signal_value(const signal_coding *c, float level) {

@@ -8,6 +8,24 @@ LK_INLINE signal_wide signal_divide(signal_wide sum, int count) {
     return quotient;
 }
 
+/* Adds one part of up to SIGNAL_FOLDED samples, `apart` samples from each other, of those `left`.
+ * Narrow integers add up exactly as they are. */
+LK_INLINE void signal_add_levels(signal_wide *sum, const signal_coding *c,
+                                 LK_GLOBAL const uchar *at, int part, int apart, int left) {
+    int narrow = 0;
+    LK_UNROLL
+    for (int i = 0; i < SIGNAL_FOLDED; i++) {
+        const bool there = i * apart < left;
+        const lk_ulong bits = signal_read_part(c, at + (there ? i * apart : 0) * c->step, part);
+        if (c->bytes <= 2)
+            narrow += there ? (int)signal_integer_level(c, bits) : 0;
+        else
+            signal_wide_add(sum, there ? signal_level(c, bits) : 0, 0);
+    }
+    if (c->bytes <= 2)
+        signal_wide_add(sum, (float)narrow, (float)(narrow - (int)(float)narrow));
+}
+
 LK_KERNEL signal_find_centres(SIGNAL_PARAMETERS) {
     LK_SHARED signal_wide boards[2][SIGNAL_ITEMS];
     const signal_coding c = signal_get_coding(&launch);
@@ -25,10 +43,10 @@ LK_KERNEL signal_find_centres(SIGNAL_PARAMETERS) {
             signal_wide_add(&im, piece.coarse.im, piece.fine.im);
         }
     } else {
-        for (int n = first + lane; n < end; n += launch.lanes) {
-            signal_wide_add(&re, signal_part_level(&c, start + n * c.step, 0), 0);
+        for (int n = first + lane; n < end; n += SIGNAL_FOLDED * launch.lanes) {
+            signal_add_levels(&re, &c, start + n * c.step, 0, launch.lanes, end - n);
             if (c.parts == 2)
-                signal_wide_add(&im, signal_part_level(&c, start + n * c.step, 1), 0);
+                signal_add_levels(&im, &c, start + n * c.step, 1, launch.lanes, end - n);
         }
     }
     re = signal_gather(boards[0], re, lane, launch.lanes, 1, false);

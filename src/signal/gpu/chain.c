@@ -161,17 +161,24 @@ static lk_status add_basic_links(lk_signal_chain *chain, const lk_signal_tables 
     return add_link(chain, program, "signal_basic_sum", last);
 }
 
-static lk_status add_links(lk_signal_chain *chain, const lk_signal_tables *t) {
+static lk_status add_links(lk_signal_chain *chain, lk_signal_tables *t) {
     const lk_signal_options *o = &chain->setup->options;
     void *filter = NULL;
     void *chirp = NULL;
     lk_gpu_program *ends[2] = {NULL, NULL}; /* of the first link and the last */
     chain->bins = t->bins;
+    const signal_complex undone = {1.0 / (chain->tuned ? lk_signal_find_multiple(chain->setup) : 1),
+                                   0};
+    for (int n = 0; n < o->size; n++)
+        t->weights[n] = signal_times(t->weights[n], undone);
     LK_TRY(send_values(chain, t->weights, o->size, chain->tuned && !t->chirp, &chain->weights));
     LK_TRY(send_values(chain, t->filter, t->roots.length, false, &filter));
     if (o->operation == LK_SIGNAL_FFT)
         LK_TRY(send_values(chain, t->chirp, t->bins.count, false, &chirp));
     LK_TRY((chain->tuned ? add_tuned_links : add_basic_links)(chain, t, filter, chirp, ends));
+    if (chain->tuned && chain->setup->coding.bytes * chain->setup->coding.parts > 1)
+        LK_TRY(lk_gpu_job_kernel(chain->job, ends[0], "signal_transform_unaligned",
+                                 &chain->unaligned));
     if (o->remove_mean)
         LK_TRY(lk_gpu_job_kernel(chain->job, ends[0], "signal_find_centres", &chain->centre));
     if (o->operation == LK_SIGNAL_SPECTRUM)

@@ -27,6 +27,7 @@ typedef struct lk_signal_chain {
     signal_bins bins;
     lk_signal_link links[LK_SIGNAL_MOST_LINKS];
     int link_count;
+    lk_gpu_kernel *unaligned; /* stands in for the first link's, if that needs aligned samples */
     lk_gpu_kernel *centre, *fold;
     int centre_pieces; /* of a frame */
     int most_frames;   /* of a launch */

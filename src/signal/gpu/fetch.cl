@@ -1,6 +1,5 @@
 /* Loading samples into words, and the levels of the numbers there. */
 #define SIGNAL_SAMPLE_BYTES (SIGNAL_BYTES * SIGNAL_PARTS)
-#define SIGNAL_SAMPLE_WORDS ((SIGNAL_SAMPLE_BYTES + 3) / 4)
 
 /* Loads `bytes`, a power of two, by accesses of at most `unit` bytes, to which they are aligned. */
 LK_INLINE void signal_fetch(uint *words, LK_GLOBAL const uchar *at, int bytes, int unit) {
@@ -17,7 +16,7 @@ LK_INLINE void signal_fetch(uint *words, LK_GLOBAL const uchar *at, int bytes, i
         } else if (unit == 4) {
             *word = *(LK_GLOBAL const uint *)(at + i);
         } else {
-            const uint part = unit == 2 ? *(LK_GLOBAL const ushort *)(at + i) : at[i];
+            const uint part = lk_load_narrow(at + i, unit);
             *word = i % 4 ? lk_word_extend(*word, part, i % 4) : part;
         }
     }

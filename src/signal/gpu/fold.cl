@@ -11,26 +11,23 @@ LK_KERNEL signal_fold(SIGNAL_PARAMETERS) {
     const lk_long frames =
         min(signal_split_start(s, row + 1), (lk_long)s->frames) - signal_split_start(s, row);
     const int ways = k < bins->count ? (int)min(frames, (lk_long)s->ways) : 0;
-    const lk_long settled_ways = frames - (lk_long)(SIGNAL_FLOAT_FRAMES - 1) * s->ways;
+    const lk_long beyond = frames - (lk_long)(SIGNAL_FLOAT_FRAMES - 1) * s->ways;
+    const int settled_ways = bins->max_hold ? 0 : (int)min(max(beyond, (lk_long)0), (lk_long)ways);
+    const int step = launch.lanes * bins->count;
+    sums += (signal_first_way(s, row) + lane) * bins->count + k;
     lk_await_turn();
     signal_wide sum = {0, 0};
-    for (int first = lane; first < ways; first += SIGNAL_FOLDED * launch.lanes) {
-        float recent[SIGNAL_FOLDED], settled[SIGNAL_FOLDED];
+    for (int way = lane; way < ways; way += SIGNAL_FOLDED * launch.lanes) {
+        float part = 0;
         LK_UNROLL
         for (int i = 0; i < SIGNAL_FOLDED; i++) {
-            const int way = first + i * launch.lanes;
-            const lk_long at = (lk_long)(signal_first_way(s, row) + way) * bins->count + k;
-            recent[i] = way < ways ? sums[at] : 0;
-            settled[i] = way < ways && way < settled_ways && !bins->max_hold
-                             ? sums[launch.settled_first + at]
-                             : 0;
+            const float recent = way + i * launch.lanes < ways ? sums[i * step] : 0;
+            const float settled =
+                way + i * launch.lanes < settled_ways ? sums[launch.settled_first + i * step] : 0;
+            part = bins->max_hold ? signal_hold(part, recent) : part + (settled + recent);
         }
-        LK_UNROLL
-        for (int i = 0; i < SIGNAL_FOLDED; i++)
-            if (bins->max_hold)
-                sum.high = signal_hold(sum.high, recent[i]);
-            else
-                signal_wide_add(&sum, settled[i] + recent[i], 0);
+        signal_wide_join(&sum, part, 0, bins->max_hold);
+        sums += SIGNAL_FOLDED * step;
     }
     sum = signal_gather(board, sum, lane, launch.lanes, width, bins->max_hold);
     LK_GLOBAL float *out = (LK_GLOBAL float *)(result + launch.result_first);

@@ -2,6 +2,7 @@
 #include "signal/gpu/chain.h"
 
 enum {
+    FOLDING_ITEMS = 1 << 16, /* fill a GPU; more would only have more to add up among them */
     WAY_FRAMES = 8, /* a row has a way for this many, so that sums are a small part of the work */
     SUMMED_AT_ONCE = 16 /* by each work-item that adds up a frame or a row's ways */
 };
@@ -66,12 +67,12 @@ static void find_centres(call *c, int frames) {
     }
 }
 
-/* Takes up to `frames` from `first` on, as many as have their rows in the ring. */
+/* Takes up to `frames` from `first` on, in so many rows at most. */
 static signal_split split_frames(const signal_rows *rows, int64_t first, int64_t frames, int ways,
-                                 int ring) {
+                                 int64_t most_rows) {
     const int64_t row = lk_signal_find_row(rows, first);
     const int64_t before = first - signal_row_start(rows, row);
-    frames = lk_min(frames, signal_row_start(rows, lk_min(row + ring, rows->count)) - first);
+    frames = lk_min(frames, signal_row_start(rows, lk_min(row + most_rows, rows->count)) - first);
     const int64_t most = lk_min(frames, rows->each + (rows->extra > 0));
     return (signal_split){
         .rows = *rows,
@@ -80,32 +81,37 @@ static signal_split split_frames(const signal_rows *rows, int64_t first, int64_t
         .turns_before = before / ways,
         .way = (int)(before % ways),
         .ways = ways,
+        .walk = 1,
         .frames = (int)frames,
         .row_count = (int)(lk_signal_find_row(rows, first + lk_max(frames, 1) - 1) - row + 1),
         .workers = (int)lk_min(ways, most),
         .turns = (int)lk_divide_up(most, ways),
-        .ring = ring,
-        .ring_first = (int)(row % ring)};
+        .ring = 1,
+    };
 }
 
 /* `sums` is the split of the last link, if that makes sums. */
 static void transform(call *c, int frames, const signal_split *sums) {
     const lk_signal_chain *chain = c->chain;
     signal_launch *l = &c->launch;
-    l->alignment = find_alignment(c, 0);
+    const bool aligned = find_alignment(c, 0) >= l->coding.bytes * l->coding.parts;
     if (chain->centre)
         find_centres(c, frames);
     for (int i = 0; i < chain->link_count; i++) {
-        const lk_signal_link *link = &chain->links[i];
+        lk_signal_link link = chain->links[i];
+        if (i == 0 && !aligned && chain->unaligned)
+            link.kernel = chain->unaligned;
         l->split = sums && i == chain->link_count - 1
                        ? *sums
                        : split_frames(&(signal_rows){1, frames, 0}, 0, frames,
-                                      link->workers ? link->workers : frames, 1);
-        l->radix = link->radix;
-        l->span = link->span;
+                                      link.workers ? link.workers : frames, 1);
+        l->radix = link.radix;
+        l->span = link.span;
         c->from = chain->points[(i + 1) % 2];
         c->to = chain->points[i % 2];
-        run_kernel(c, link, link->items * l->split.workers * l->split.row_count, chain->tuned);
+        run_kernel(c, &link,
+                   link.items * l->split.workers * lk_divide_up(l->split.row_count, l->split.walk),
+                   chain->tuned);
     }
 }
 
@@ -113,7 +119,8 @@ static void fold(call *c, const signal_split *split, int64_t rows) {
     const lk_signal_chain *chain = c->chain;
     const lk_signal_link link = {chain->fold, .group_items = chain->group_items};
     c->launch.split = *split;
-    c->launch.lanes = count_lanes(chain, split->ways);
+    c->launch.lanes = count_lanes(
+        chain, lk_min(2LL * split->ways, SUMMED_AT_ONCE * FOLDING_ITEMS / chain->bins.count));
     const int64_t items =
         lk_round_up((int64_t)chain->bins.count * c->launch.lanes, link.group_items);
     run_kernel(c, &link, rows * items, true);
@@ -130,16 +137,31 @@ static int64_t sum(call *c, lk_signal_work *part, int64_t end) {
     const lk_signal_chain *chain = c->chain;
     const int workers = chain->links[chain->link_count - 1].workers;
     const int ways = (int)lk_clamp(part->rows.each / WAY_FRAMES, 1, workers);
-    const signal_split split =
-        split_frames(&part->rows, part->first, part->frames, ways, chain->most_ways / ways);
+    const signal_rows *rows = &part->rows;
+    const int64_t row = lk_signal_find_row(rows, part->first);
+    const int64_t whole = lk_signal_find_row(rows, part->first + part->frames) - row;
+    const bool short_rows =
+        chain->tuned && ways == 1 && rows->each < SIGNAL_FLOAT_FRAMES - 1 && whole > workers;
+    const bool walks = short_rows && signal_row_start(rows, row) == part->first;
+    const int ring = chain->most_ways / ways;
+    signal_split split = split_frames(rows, part->first, part->frames, ways,
+                                      walks        ? whole
+                                      : short_rows ? 1
+                                                   : ring);
+    split.ring = ring;
+    split.ring_first = (int)(row % ring);
     part->frames = split.frames;
     part->peek &= part->first + part->frames == end;
+    if (walks) {
+        split.walk = (int)lk_divide_up(whole, workers);
+        split.turns = (int)(signal_row_start(rows, split.walk) + (rows->extra > 0));
+    }
     if (split.frames > 0)
         transform(c, split.frames, &split);
-    const int64_t rows = lk_signal_count_written(part);
-    if (rows > 0)
-        fold(c, &split, rows);
-    return rows;
+    const int64_t written = lk_signal_count_written(part);
+    if (written > 0 && !walks)
+        fold(c, &split, written);
+    return written;
 }
 
 void lk_signal_chain_launch(const lk_signal_chain *chain, const lk_signal_work *work,
@@ -148,7 +170,7 @@ void lk_signal_chain_launch(const lk_signal_chain *chain, const lk_signal_work *
     const int64_t end = work->first + work->frames;
     call c = {chain,
               {s->coding, chain->bins, .hop_bytes = s->hop_bytes,
-               .settled_first = (int64_t)chain->most_ways * s->bins.count, .length = s->length},
+               .settled_first = chain->most_ways * s->bins.count, .length = s->length},
               .samples = samples,
               .result = result};
     c.samples.offset += s->lead_bytes;

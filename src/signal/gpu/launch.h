@@ -6,7 +6,7 @@ enum {
     SIGNAL_ITEMS = 256, /* the most in a group, but for a tuned transform */
     /* So that enough loads are in flight, a work-item converts this many times four numbers, */
     SIGNAL_QUADS = 4,
-    SIGNAL_FOLDED = 8 /* and adds up this many ways at once */
+    SIGNAL_FOLDED = 8 /* and adds up this many ways, or samples, at once */
 };
 
 /* Where a tuned transform's points come from, and where they go. */
@@ -28,8 +28,9 @@ typedef struct signal_split {
     int ways;
     int frames;
     int row_count;
-    int workers;          /* for each row */
-    int turns;            /* the most frames that one has */
+    int workers; /* for each row */
+    int walk;    /* if above 1, a worker takes so many whole rows instead, and writes them itself */
+    int turns;   /* the most frames that one has */
     int ring, ring_first; /* how many rows' sums there is room for, and where the first row's are */
 } signal_split;
 
@@ -39,11 +40,11 @@ typedef struct signal_launch {
     signal_split split;
     lk_long samples_first, result_first; /* bytes into their buffers */
     lk_long hop_bytes;
-    lk_long settled_first; /* floats into the sums */
-    int alignment;         /* that the first sample's address has, up to 16 */
-    int count;   /* a conversion's floats, or the pieces that a frame's mean is taken in */
-    int skipped; /* a conversion's floats before the first that is aligned to 16 bytes */
-    int lanes;   /* work-items that share a sum: a power of two */
+    int settled_first; /* floats into the sums */
+    int alignment;     /* of the samples of a conversion's first quad, up to 16 */
+    int count;         /* a conversion's floats, or the pieces that a frame's mean is taken in */
+    int skipped;       /* a conversion's floats before the first that is aligned to 16 bytes */
+    int lanes;         /* work-items that share a sum: a power of two */
     int length, radix, span;
 } signal_launch;
 

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 
 enum {
-    LONGEST_FRAME = 8192, /* in one kernel */
-    LONGEST_COLUMN = 512, /* so that a group has 8 of them, and reads whole sectors of memory */
+    LONGEST_FRAME = 11200, /* in one kernel */
+    LONGEST_COLUMN = 512,  /* so that a group has 8 of them, and reads whole sectors of memory */
     GROUP_POINTS = 4096,
     USUAL_POINTS = 16, /* of a member */
     MOST_POINTS = 36,
@@ -26,7 +26,8 @@ static bool is_power_of_two(int n) {
     return (n & (n - 1)) == 0;
 }
 
-/* Odd radices first, and then the fewest and most even powers of two up to `largest`. */
+/* Odd radices, and then the fewest powers of two up to `largest`. After odd ones those are even in
+ * size, which leaves fewer members idle. */
 static void choose_radices(lk_signal_shape *s, int largest) {
     int left = s->part;
     s->passes = 0;
@@ -36,7 +37,7 @@ static void choose_radices(lk_signal_shape *s, int largest) {
     int bits = __builtin_ctz(left);
     for (int passes = (int)lk_divide_up(bits, __builtin_ctz(largest)); passes > 0; passes--) {
         const int taken =
-            s->passes ? (int)lk_divide_up(bits, passes) : (int)lk_min(bits, __builtin_ctz(largest));
+            s->padded ? (int)lk_min(bits, __builtin_ctz(largest)) : (int)lk_divide_up(bits, passes);
         s->radices[s->passes++] = 1 << taken;
         bits -= taken;
     }
@@ -46,33 +47,44 @@ static int count_points(const lk_signal_shape *s, int team, int pass) {
     return (int)lk_divide_up(s->part / s->radices[pass], team) * s->radices[pass];
 }
 
-static void set_team(lk_signal_shape *s, int team, int most_items, int lanes) {
+static void set_team(lk_signal_shape *s, int team, int most_items, int length) {
     s->team = team;
     s->points = 0;
     for (int pass = 0; pass < s->passes; pass++)
         s->points = (int)lk_max(s->points, count_points(s, team, pass));
     s->teams = (int)lk_max(lk_min(most_items / team, GROUP_POINTS / s->part), 1);
-    (void)lanes;
+    while (s->part < length && s->teams & (s->teams - 1))
+        s->teams &= s->teams - 1;
 }
 
-/* The team that leaves the fewest lanes idle, with about the usual number of points each. */
-static void choose_team(lk_signal_shape *s, const lk_gpu_limits *limits) {
-    const int most_items = (int)lk_min(limits->group_items, 2 * SIGNAL_ITEMS);
+/* Lanes that a team occupies, times the work of each. Points that need more registers than there
+ * are, and groups too narrow to read whole sectors, cost more. */
+static double estimate_cost(const lk_signal_shape *s, int length, int lanes) {
+    const double items = (double)lk_round_up(s->team * s->teams, lanes);
+    double cost = 0;
+    for (int pass = 0; pass < s->passes; pass++)
+        cost += count_points(s, s->team, pass) * (3 + log2(s->radices[pass]));
+    cost *= items / s->teams * (1 + 0.02 * abs(s->points - USUAL_POINTS));
+    return cost * fmax(s->points * items / 12288, 1) *
+           (s->part < length ? fmax(8.0 / s->teams, 1) : 1);
+}
+
+/* For a length that is no power of two, the cheapest of all teams. */
+static void search_teams(lk_signal_shape *s, int length, const lk_gpu_limits *limits) {
+    const int most_items = (int)lk_min(lk_min(limits->group_items, 2 * SIGNAL_ITEMS), s->part);
     double least_cost = INFINITY;
-    int best = most_items;
-    for (int team = 1; team <= lk_min(most_items, s->part); team++) {
-        set_team(s, team, SIGNAL_ITEMS, limits->lanes);
-        double cost = 0;
-        for (int pass = 0; pass < s->passes; pass++)
-            cost += count_points(s, team, pass);
-        cost *= (double)lk_round_up(team * s->teams, limits->lanes) / s->teams;
-        cost *= 1 + 0.02 * abs(s->points - USUAL_POINTS);
-        if (s->points <= MOST_POINTS && cost < least_cost) {
-            least_cost = cost;
-            best = team;
+    lk_signal_shape tried = *s;
+    for (int largest = USUAL_POINTS; largest >= 4; largest /= 2) {
+        choose_radices(&tried, largest);
+        for (int team = 1; team <= most_items; team++) {
+            set_team(&tried, team, SIGNAL_ITEMS, length);
+            const double cost = estimate_cost(&tried, length, limits->lanes);
+            if (cost < least_cost && tried.passes <= LK_SIGNAL_MOST_PASSES) {
+                least_cost = cost;
+                *s = tried;
+            }
         }
     }
-    set_team(s, best, SIGNAL_ITEMS, limits->lanes);
 }
 
 static int tweak(const char *name, int value) {
@@ -88,8 +100,8 @@ static void choose_kept(const lk_signal_setup *setup, lk_signal_shape *s) {
     s->groups =
         (int)lk_max(UNIT_REGISTERS / (s->points > 20 ? 256 : 128) / lk_round_up(items, 32), 1);
     s->groups = tweak("T_GROUPS", s->groups);
-    int spare =
-        (int)lk_min(UNIT_REGISTERS / s->groups / lk_round_up(items, 32), 255) - 16 - 2 * s->points;
+    int spare = (int)lk_min(UNIT_REGISTERS / s->groups / lk_round_up(items, 32), 255) -
+                (s->padded ? 16 : (setup->length > setup->bins.size ? 40 : 60)) - 2 * s->points;
     if (s->sink == SIGNAL_TO_SUMS)
         spare -= count_points(s, s->team, s->passes - 1);
     s->ahead = words * first <= spare && words <= 2;
@@ -113,16 +125,22 @@ static void complete_shape(const lk_signal_setup *setup, const lk_gpu_limits *li
     s->padded = is_power_of_two(s->part);
     if (s->padded) {
         /* A short frame is spread over 4 or 8 members, so that they write whole sectors. */
-        int points = s->part > GROUP_POINTS ? 32 : s->part > 64 ? 16 : s->part > 16 ? 8 : 4;
+        int points = s->part > 256 && whole ? 32 : s->part > 64 ? 16 : s->part > 16 ? 8 : 4;
         points = (int)lk_min(tweak("T_POINTS", points), s->part);
         choose_radices(s, points);
-        set_team(s, s->part / points, tweak("T_ITEMS", SIGNAL_ITEMS), limits->lanes);
+        if (getenv("T_R")) {
+            int a = tweak("T_R", 0);
+            s->passes = 0;
+            for (; a; a /= 10)
+                s->radices[s->passes++] = 1 << a % 10;
+        }
+        set_team(s, s->part / points, tweak("T_ITEMS", points > 16 ? 64 : SIGNAL_ITEMS),
+                 setup->length);
     } else {
-        choose_radices(s, tweak("T_RADIX", USUAL_POINTS));
-        choose_team(s, limits);
+        search_teams(s, setup->length, limits);
     }
     s->pitch = (s->part + (s->padded ? s->part / s->radices[0] : 0)) | !whole;
-    s->halved = s->teams * s->pitch * 8 > limits->local_bytes;
+    s->halved = (s->teams * s->pitch + s->team) * 8 > limits->local_bytes;
     choose_kept(setup, s);
     if (getenv("T_SHOW"))
         fprintf(stderr,
@@ -152,7 +170,7 @@ int lk_signal_shapes_choose(const lk_signal_setup *setup, const lk_gpu_limits *l
                             lk_signal_shape shapes[2 * LK_SIGNAL_MOST_PARTS]) {
     int parts[LK_SIGNAL_MOST_PARTS] = {setup->length};
     int count = 1;
-    if (setup->length > lk_min(LONGEST_FRAME, limits->local_bytes / 5))
+    if (setup->length > lk_min(tweak("T_LONG", LONGEST_FRAME), limits->local_bytes * 11 / 48))
         for (count = 2; split_length(setup->length, count, parts) > LONGEST_COLUMN;)
             count++;
     const int total = setup->length > setup->bins.size ? 2 * count : count;

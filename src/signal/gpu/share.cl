@@ -33,22 +33,26 @@ LK_INLINE int signal_first_way(const signal_split *s, int row) {
     return (row < s->ring ? row : row - s->ring) * s->ways;
 }
 
-/* A worker takes every `ways`-th frame of one row. */
+/* A worker takes every `ways`-th frame of one row, or all frames of the rows that it walks. */
 typedef struct signal_share {
     int first, count; /* an idle worker has none, but `first` can still be read */
-    int way;          /* among all that have sums */
-    int done;         /* its earlier frames, less as many rounds of floats as leave one round */
+    int row;
+    int way;  /* among all that have sums */
+    int done; /* its earlier frames, less as many rounds of floats as leave one round */
 } signal_share;
 
 LK_INLINE signal_share signal_find_share(const signal_split *s, int worker) {
-    const int row = worker / s->workers, place = worker % s->workers;
+    const int row = worker / s->workers * s->walk, place = worker % s->workers;
+    signal_share share = {0, 0, 0, 0, 0};
+    if (row >= s->row_count)
+        return share;
     const lk_long first = max(signal_split_start(s, row), (lk_long)0) + place;
-    const lk_long end = min(signal_split_start(s, row + 1), (lk_long)s->frames);
-    signal_share share = {0, 0, 0, 0};
+    const lk_long end = min(signal_split_start(s, row + s->walk), (lk_long)s->frames);
     if (first >= end)
         return share;
     const int way = place + (row ? 0 : s->way), wraps = way >= s->ways;
     const lk_long done = row ? 0 : s->turns_before + wraps;
+    share.row = row;
     share.first = (int)first;
     share.count = (int)(end - first - 1) / s->ways + 1;
     share.way = signal_first_way(s, row) + way - wraps * s->ways;
@@ -82,6 +86,13 @@ LK_INLINE void signal_wide_add(signal_wide *sum, float high, float low) {
     sum->low += signal_add_exactly(&sum->high, high) + low;
 }
 
+LK_INLINE void signal_wide_join(signal_wide *sum, float high, float low, bool largest) {
+    if (largest)
+        sum->high = signal_hold(sum->high, high);
+    else
+        signal_wide_add(sum, high, low);
+}
+
 /* Adds up those of `lanes` work-items that are `step` apart, or takes the largest, for the first
  * of them. All of the group call it. */
 LK_INLINE signal_wide signal_gather(LK_LOCAL signal_wide *board, signal_wide own, int lane,
@@ -92,10 +103,7 @@ LK_INLINE signal_wide signal_gather(LK_LOCAL signal_wide *board, signal_wide own
         lk_barrier();
         if (lane < reach) {
             const signal_wide other = board[lk_item_x() + reach * step];
-            if (largest)
-                own.high = signal_hold(own.high, other.high);
-            else
-                signal_wide_add(&own, other.high, other.low);
+            signal_wide_join(&own, other.high, other.low, largest);
         }
     }
     return own;

@@ -2,7 +2,8 @@
 #define SIGNAL_KEPT (SIGNAL_SINK >= SIGNAL_TO_RESULT ? SIGNAL_BINS : SIGNAL_LENGTH)
 
 typedef struct signal_sink {
-    int first; /* its first point's place in a frame */
+    int first;                   /* its first point's place in a frame */
+    int row, row_first, row_end; /* of a worker that walks through whole rows */
     float sums[SIGNAL_POINTS];
 } signal_sink;
 
@@ -26,7 +27,11 @@ LK_INLINE LK_GLOBAL float *signal_sink_way(const signal_sink *s, const signal_me
     return sums + ((lk_long)m->share.way * SIGNAL_BINS + s->first);
 }
 
-LK_INLINE void signal_sink_open(signal_sink *s, const signal_member *m, LK_GLOBAL float *sums) {
+LK_INLINE void signal_sink_open(signal_sink *s, const signal_member *m, const signal_split *split,
+                                LK_GLOBAL float *sums) {
+    s->row = m->share.row;
+    s->row_first = m->share.first;
+    s->row_end = SIGNAL_ROWS ? (int)signal_split_start(split, s->row + 1) : 0;
     s->first = m->column / SIGNAL_SPAN * SIGNAL_SPAN * SIGNAL_PART + m->column % SIGNAL_SPAN +
                m->place * SIGNAL_SPAN;
     LK_UNROLL
@@ -44,15 +49,39 @@ LK_INLINE void signal_sink_close(const signal_sink *s, const signal_member *m,
             signal_sink_way(s, m, sums)[signal_sink_offset(i)] = s->sums[i];
 }
 
-/* `done` counts this frame too. */
-LK_INLINE void signal_sink_sum(signal_sink *s, const signal_member *m, const signal_point *v,
-                               LK_GLOBAL float *settled, int done) {
+LK_INLINE void signal_sink_sum(signal_sink *s, const signal_point *v) {
     LK_UNROLL
     for (int i = 0; i < signal_points(SIGNAL_LAST); i++)
         if (signal_sink_may_keep(i))
             s->sums[i] = SIGNAL_MAX_HOLD
                              ? signal_hold(s->sums[i], lk_fuse(v[i].re, v[i].re, v[i].im * v[i].im))
                              : lk_fuse(v[i].re, v[i].re, lk_fuse(v[i].im, v[i].im, s->sums[i]));
+}
+
+/* If the frame before `next` ends a row, writes that as signal_fold() would, and starts another. */
+LK_INLINE void signal_sink_walk(signal_sink *s, const signal_member *m, const signal_launch *launch,
+                                LK_GLOBAL uchar *result, int next) {
+    if (next < s->row_end)
+        return;
+    const signal_bins bins = {SIGNAL_SIZE, SIGNAL_BINS, SIGNAL_ONE_SIDED, SIGNAL_MAX_HOLD,
+                              launch->bins.density};
+    const float factor = signal_row_factor(&bins, next - s->row_first);
+    LK_GLOBAL float *row =
+        (LK_GLOBAL float *)(result + launch->result_first) + (lk_long)s->row * SIGNAL_BINS;
+    LK_UNROLL
+    for (int i = 0; i < signal_points(SIGNAL_LAST); i++) {
+        const int k = s->first + signal_sink_offset(i);
+        if (signal_sink_keeps(s, m, i))
+            row[signal_bin_place(&bins, k)] = s->sums[i] * (factor * signal_bin_sides(&bins, k));
+        s->sums[i] = 0;
+    }
+    s->row_first = next;
+    s->row_end = (int)signal_split_start(&launch->split, ++s->row + 1);
+}
+
+/* `done` counts the worker's frames so far. */
+LK_INLINE void signal_sink_settle(signal_sink *s, const signal_member *m, LK_GLOBAL float *settled,
+                                  int done) {
     if (SIGNAL_MAX_HOLD || (done & (SIGNAL_FLOAT_FRAMES - 1)))
         return;
     settled = signal_sink_way(s, m, settled);

@@ -2,7 +2,7 @@
  *
  * A team of work-items transforms SIGNAL_PART points. That is a whole frame, or one column of a
  * frame that takes several kernels; earlier ones have then made transforms of SIGNAL_SPAN points.
- * In each pass a member does every SIGNAL_TEAM-th butterfly, one in each round. */
+ * In each pass a member does one butterfly in each round. */
 typedef float signal_lane;
 typedef signal_complex signal_point;
 #define signal_splat(value) ((float)(value))
@@ -43,7 +43,8 @@ typedef struct signal_member {
 
 /* Neighbouring work-items are in one team or, if `across`, in the teams of neighbouring columns. */
 LK_INLINE signal_member signal_find_member(const signal_split *split, bool across) {
-    const uint item = lk_item_x(), team = across ? item % SIGNAL_TEAMS : item / SIGNAL_TEAM;
+    const uint item = lk_item_x();
+    const uint team = across || SIGNAL_TEAMS == 1 ? item % SIGNAL_TEAMS : item / SIGNAL_TEAM;
     const uint among_all = lk_group_x() * SIGNAL_TEAMS + team;
     const signal_member member = {team, across ? item / SIGNAL_TEAMS : item % SIGNAL_TEAM,
                                   among_all % SIGNAL_COLUMNS,
@@ -51,15 +52,20 @@ LK_INLINE signal_member signal_find_member(const signal_split *split, bool acros
     return member;
 }
 
+/* How far the butterfly of a member's point i is from its first. */
+LK_INLINE int signal_butterfly_offset(int pass, int i) {
+    return i / signal_radix(pass) * SIGNAL_TEAM;
+}
+
 /* Whether its point i is in use: a pass's last round may leave members idle. */
 LK_INLINE bool signal_has_point(const signal_member *m, int pass, int i) {
-    const int left = signal_butterflies(pass) - i / signal_radix(pass) * SIGNAL_TEAM;
+    const int left = signal_butterflies(pass) - signal_butterfly_offset(pass, i);
     return left >= SIGNAL_TEAM || m->place < left;
 }
 
 /* How far point i is from its first, as a pass reads them, and as the last one leaves them. */
 LK_INLINE int signal_point_offset(int pass, int i) {
-    return i / signal_radix(pass) * SIGNAL_TEAM + i % signal_radix(pass) * signal_butterflies(pass);
+    return signal_butterfly_offset(pass, i) + i % signal_radix(pass) * signal_butterflies(pass);
 }
 
 /* For a power of two, a gap after each of the first pass's butterflies spreads them over the banks.
@@ -75,15 +81,6 @@ LK_INLINE uint signal_spread(int pass, uint butterfly) {
     return butterfly / span * span * signal_radix(pass) + butterfly % span;
 }
 
-LK_INLINE uint signal_cell_after(const signal_member *m, int pass, int i) {
-    const uint round = i / signal_radix(pass) * SIGNAL_TEAM;
-    const uint within = i % signal_radix(pass) * signal_span(pass);
-    return m->team * SIGNAL_PITCH + (SIGNAL_PADDED
-                                         ? signal_pad(signal_spread(pass, m->place)) +
-                                               signal_pad(signal_spread(pass, round) + within)
-                                         : signal_spread(pass, m->place + round) + within);
-}
-
 /* Points cross local memory whole or, if they would not fit, one part after the other. */
 #if SIGNAL_HALVED
 typedef float signal_cell;
@@ -97,21 +94,30 @@ LK_INLINE void signal_await_team(void) {
     lk_barrier_within(SIGNAL_COLUMNS > 1 ? 0 : SIGNAL_TEAM);
 }
 
+/* Where a pass leaves a member's point i: a pointer that it keeps, and a constant. */
+LK_INLINE LK_LOCAL signal_cell *signal_cell_after(LK_LOCAL signal_cell *board,
+                                                  const signal_member *m, int pass, int i) {
+    const uint round = signal_butterfly_offset(pass, i), span = signal_span(pass);
+    const uint apart = SIGNAL_PADDED || SIGNAL_TEAM % span == 0 ? round : 0;
+    board += m->team * SIGNAL_PITCH + signal_pad(signal_spread(pass, m->place + round - apart));
+    return board + signal_pad(signal_spread(pass, apart) + i % signal_radix(pass) * span);
+}
+
 /* From the places after a pass to those before the next. */
 LK_INLINE void signal_exchange(LK_LOCAL signal_cell *board, const signal_member *giver,
                                const signal_member *taker, int pass, signal_point *v) {
-    LK_LOCAL const signal_cell *own = board + taker->team * SIGNAL_PITCH + signal_pad(taker->place);
+    LK_LOCAL const signal_cell *own =
+        board + (taker->team * SIGNAL_PITCH + signal_pad(taker->place));
     LK_UNROLL
     for (int part = 0; part <= SIGNAL_HALVED; part++) {
         signal_await_team();
         LK_UNROLL
         for (int i = 0; i < signal_points(pass); i++)
             if (signal_has_point(giver, pass, i))
-                board[signal_cell_after(giver, pass, i)] = signal_part(v[i], part);
+                *signal_cell_after(board, giver, pass, i) = signal_part(v[i], part);
         signal_await_team();
         LK_UNROLL
-        for (int i = 0; i < signal_points(pass + 1); i++)
-            if (signal_has_point(taker, pass + 1, i))
-                signal_part(v[i], part) = own[signal_pad(signal_point_offset(pass + 1, i))];
+        for (int i = 0; i < signal_points(pass + 1); i++) /* idle points read what is there */
+            signal_part(v[i], part) = own[signal_pad(signal_point_offset(pass + 1, i))];
     }
 }

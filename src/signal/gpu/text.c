@@ -2,7 +2,9 @@
 #include "signal/gpu/shape.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 extern const char lk_signal_basic_text[], lk_signal_convert_text[], lk_signal_transform_text[];
 
@@ -40,6 +42,7 @@ static void define_coding(const signal_coding *c, lk_signal_defines *defines) {
 static void define_shape(const lk_signal_setup *s, const lk_signal_shape *shape,
                          lk_signal_defines *defines) {
     const bool raw = shape->source == SIGNAL_FROM_SAMPLES;
+    const int multiple = raw ? lk_signal_find_multiple(s) : 1;
     int64_t radices = 0;
     char *end = stpcpy(defines->text + strlen(defines->text), "#define SIGNAL_EACH_PASS(step)");
     for (int pass = 0; pass < shape->passes; pass++) {
@@ -54,6 +57,11 @@ static void define_shape(const lk_signal_setup *s, const lk_signal_shape *shape,
         {"WINDOWED", raw && (s->options.window != LK_SIGNAL_BOXCAR || s->length > s->bins.size)},
         {"REMOVE_MEAN", raw && s->options.remove_mean},
         {"MAX_HOLD", shape->sink == SIGNAL_TO_SUMS && s->options.max_hold},
+        {"MULTIPLE", multiple},
+        {"MULTIPLE_ZERO",
+         multiple > 1 ? llround(multiple * (0x1p15 + s->options.format.offset)) : 0},
+        {"ROWS", shape->sink == SIGNAL_TO_SUMS && s->options.rows > 1},
+        {"ONE_SIDED", s->bins.one_sided},
         {"SOURCE", shape->source},
         {"SINK", shape->sink},
         {"PART", shape->part},
@@ -82,5 +90,7 @@ lk_gpu_source lk_signal_tuned_source(const lk_signal_setup *setup, const lk_sign
     if (!shape)
         return (lk_gpu_source){"signal (convert)", defines->text, lk_signal_convert_text};
     define_shape(setup, shape, defines);
+    if (getenv("T_DEF"))
+        sprintf(defines->text + strlen(defines->text), "#define %s\n", getenv("T_DEF"));
     return (lk_gpu_source){"signal (transform)", defines->text, lk_signal_transform_text};
 }

@@ -8,6 +8,10 @@
  * A longer frame takes several such kernels. Their passes are those of one long transform, so the
  * twiddles between the kernels are in the passes' own. */
 
+/* Before which pass the next frame is fetched: the quicker way, as measured. */
+#define SIGNAL_FETCHING_PASS \
+    (SIGNAL_PADDED && SIGNAL_COLUMNS == 1 && SIGNAL_PASSES > 2 ? SIGNAL_LAST : 0)
+
 typedef struct signal_twiddles {
     signal_point of[SIGNAL_PASSES][SIGNAL_POINTS];
 } signal_twiddles;
@@ -22,7 +26,7 @@ LK_INLINE void signal_load_twiddles(signal_twiddles *t, LK_GLOBAL const signal_c
     const uint span = signal_span(pass), radix = signal_radix(pass);
     LK_UNROLL
     for (int i = 0; i < signal_points(pass); i++) {
-        const uint place = (m->place + i / radix * SIGNAL_TEAM % span) % span;
+        const uint place = (m->place + signal_butterfly_offset(pass, i) % span) % span;
         LK_GLOBAL const signal_complex *own =
             table + (m->column % SIGNAL_SPAN + place * SIGNAL_SPAN);
         if (signal_is_turned(pass) && i % radix < signal_count_twiddles(radix))
@@ -40,17 +44,22 @@ LK_INLINE void signal_run_pass(LK_LOCAL signal_cell *board, signal_twiddles *t,
         signal_exchange(board, in, m, pass - 1, v);
     LK_UNROLL
     for (int i = 0; i < signal_points(pass); i += signal_radix(pass))
-        signal_butterfly(v + i, signal_radix(pass), signal_is_turned(pass), t->of[pass] + i);
+        signal_butterfly(v + i, signal_radix(pass),
+                         pass == 0 && SIGNAL_JOINED ? SIGNAL_PAIRED
+                         : signal_is_turned(pass)   ? SIGNAL_TURNED
+                                                    : SIGNAL_PLAIN,
+                         t->of[pass] + i);
 }
 
-LK_KERNEL_SIZED(SIGNAL_TEAM *SIGNAL_TEAMS, SIGNAL_GROUPS) signal_transform(SIGNAL_PARAMETERS) {
-    LK_SHARED signal_cell board[SIGNAL_TEAMS * SIGNAL_PITCH];
+/* Samples are loaded by accesses of `unit` bytes at most. */
+LK_INLINE void signal_take_turns(LK_LOCAL signal_cell *board, int unit, SIGNAL_PARAMETERS) {
     const signal_coding c = signal_get_coding(&launch);
     const int ways = launch.split.ways;
+    const bool walks = SIGNAL_ROWS && launch.split.walk > 1;
     /* Neighbours read neighbouring columns. The first kernel writes each column as a row. */
     const signal_member in = signal_find_member(&launch.split, SIGNAL_COLUMNS > 1);
-    const signal_member out =
-        signal_find_member(&launch.split, SIGNAL_COLUMNS > 1 && (SIGNAL_SPAN > 1 || !SIGNAL_LAST));
+    const bool transposes = SIGNAL_COLUMNS > 1 && SIGNAL_SPAN == 1 && SIGNAL_PASSES > 1;
+    const signal_member out = transposes ? signal_find_member(&launch.split, false) : in;
     signal_source source;
     signal_sink sink;
     signal_twiddles t;
@@ -62,32 +71,52 @@ LK_KERNEL_SIZED(SIGNAL_TEAM *SIGNAL_TEAMS, SIGNAL_GROUPS) signal_transform(SIGNA
         signal_load_twiddles(&t, twiddles, pass == SIGNAL_LAST ? &out : &in, pass);
     SIGNAL_EACH_PASS(SIGNAL_KEEP);
     lk_await_turn();
-    signal_sink_open(&sink, &out, sums);
+    signal_sink_open(&sink, &out, &launch.split, sums);
     if (SIGNAL_SINK == SIGNAL_TO_RESULT)
         to = (LK_GLOBAL signal_complex *)(result + launch.result_first);
     int frame = in.share.first;
     if (SIGNAL_AHEAD)
-        signal_source_fetch(&source, &in, frame, launch.alignment);
+        signal_source_fetch(&source, &in, frame, unit);
     LK_ROLLED
     for (int turn = 0; turn < launch.split.turns; turn++) {
         signal_point v[SIGNAL_POINTS];
         if (!SIGNAL_AHEAD)
-            signal_source_fetch(&source, &in, frame, launch.alignment);
+            signal_source_fetch(&source, &in, frame, unit);
         if (SIGNAL_KEPT_PASSES == 0)
             signal_source_load_weights(&source, &in, weights);
         signal_source_decode(&source, &in, &c,
                              SIGNAL_REMOVE_MEAN ? centres[frame] : signal_fixed_centre(&c), v);
         frame += turn + 1 < in.share.count ? ways : 0;
-        if (SIGNAL_AHEAD)
-            signal_source_fetch(&source, &in, frame, launch.alignment);
-#define SIGNAL_RUN(pass) signal_run_pass(board, &t, twiddles, &in, &out, pass, v);
+#define SIGNAL_RUN(pass)                                \
+    if (SIGNAL_AHEAD && pass == SIGNAL_FETCHING_PASS)   \
+        signal_source_fetch(&source, &in, frame, unit); \
+    signal_run_pass(board, &t, twiddles, &in, &out, pass, v);
         SIGNAL_EACH_PASS(SIGNAL_RUN);
         if (turn >= out.share.count)
             continue;
-        if (SIGNAL_SINK == SIGNAL_TO_SUMS)
-            signal_sink_sum(&sink, &out, v, sums + launch.settled_first, out.share.done + turn + 1);
-        else
+        if (SIGNAL_SINK != SIGNAL_TO_SUMS) {
             signal_sink_store(&sink, &out, v, to, out.share.first + turn * ways, factors);
+            continue;
+        }
+        signal_sink_sum(&sink, v);
+        if (walks)
+            signal_sink_walk(&sink, &out, &launch, result, out.share.first + turn + 1);
+        else
+            signal_sink_settle(&sink, &out, sums + launch.settled_first, out.share.done + turn + 1);
     }
-    signal_sink_close(&sink, &out, sums);
+    if (!walks)
+        signal_sink_close(&sink, &out, sums);
 }
+
+/* A branch between the two inside the loop would keep loads and arithmetic from interleaving. */
+#define SIGNAL_KERNEL(name, unit)                                                                 \
+    LK_KERNEL_SIZED(SIGNAL_TEAM *SIGNAL_TEAMS, SIGNAL_GROUPS) name(SIGNAL_PARAMETERS) {           \
+        LK_SHARED signal_cell board[SIGNAL_TEAMS * SIGNAL_PITCH + SIGNAL_TEAM];                   \
+        signal_take_turns(board, unit, launch, samples, result, from, to, sums, centres, weights, \
+                          twiddles, factors);                                                     \
+    }
+
+SIGNAL_KERNEL(signal_transform, 16)
+#if SIGNAL_RAW && SIGNAL_SAMPLE_BYTES > 1
+SIGNAL_KERNEL(signal_transform_unaligned, 1)
+#endif
