@@ -24,6 +24,11 @@
  *   lk_f32_root(a), lk_f32_round(a)   the latter to the nearest integer
  *   lk_f32_rough_root(a)        of whole numbers; quicker, and within 2^-13 of the root's size, if
  *                               LK_HAS_ROUGH_ROOT, and otherwise lk_f32_root(a)
+ *   lk_f32_fuse(a, b, c)        a * b + c, rounded once if the set can
+ *   lk_f32_mingle(a, b, half)   in each 16 bytes, one half of a's lanes in turn with those of b
+ *   lk_f32_zip(a, b, half)      the same across the whole vector
+ *   lk_f32_unzip(a, b, odd)     the even lanes of a and then of b, or the odd ones
+ *   lk_f32_store_some(to, a, count)   the first lanes: from none to all
  *   lk_u8_stream(to, a)         a store to an aligned vector that bypasses the caches, if any does
  *   lk_stream_fence()           orders such stores before later ones */
 #ifndef LK_CPU_VECTOR_H

@@ -114,6 +114,28 @@ static inline lk_s32 lk_f32_round(lk_f32 a) {
     return (lk_s32)_mm256_cvtps_epi32(a);
 }
 
+static inline lk_f32 lk_f32_fuse(lk_f32 a, lk_f32 b, lk_f32 c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+static inline lk_f32 lk_f32_mingle(lk_f32 a, lk_f32 b, int half) {
+    return half ? _mm256_unpackhi_ps(a, b) : _mm256_unpacklo_ps(a, b);
+}
+
+static inline lk_f32 lk_f32_zip(lk_f32 a, lk_f32 b, int half) {
+    const __m256 low = lk_f32_mingle(a, b, 0), high = lk_f32_mingle(a, b, 1);
+    return half ? _mm256_permute2f128_ps(low, high, 0x31) : _mm256_permute2f128_ps(low, high, 0x20);
+}
+
+static inline lk_f32 lk_f32_unzip(lk_f32 a, lk_f32 b, int odd) {
+    const __m256 pairs = odd ? _mm256_shuffle_ps(a, b, 0xDD) : _mm256_shuffle_ps(a, b, 0x88);
+    return (lk_f32)_mm256_permute4x64_pd((__m256d)pairs, 0xD8);
+}
+
+static inline void lk_f32_store_some(float *to, lk_f32 a, int count) {
+    _mm256_maskstore_ps(to, (__m256i)((lk_s32){0, 1, 2, 3, 4, 5, 6, 7} < count), a);
+}
+
 static inline void lk_u8_stream(void *to, lk_u8 a) {
     _mm256_stream_si256(to, (__m256i)a);
 }

@@ -115,6 +115,28 @@ static inline lk_s32 lk_f32_round(lk_f32 a) {
     return (lk_s32)_mm512_cvtps_epi32(a);
 }
 
+static inline lk_f32 lk_f32_fuse(lk_f32 a, lk_f32 b, lk_f32 c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+static inline lk_f32 lk_f32_mingle(lk_f32 a, lk_f32 b, int half) {
+    return half ? _mm512_unpackhi_ps(a, b) : _mm512_unpacklo_ps(a, b);
+}
+
+static inline lk_f32 lk_f32_zip(lk_f32 a, lk_f32 b, int half) {
+    const lk_s32 lanes = {0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
+    return _mm512_permutex2var_ps(a, (__m512i)(lanes + 8 * half), b);
+}
+
+static inline lk_f32 lk_f32_unzip(lk_f32 a, lk_f32 b, int odd) {
+    const lk_s32 lanes = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return _mm512_permutex2var_ps(a, (__m512i)(lanes + odd), b);
+}
+
+static inline void lk_f32_store_some(float *to, lk_f32 a, int count) {
+    _mm512_mask_storeu_ps(to, (__mmask16)((1U << count) - 1), a);
+}
+
 static inline void lk_u8_stream(void *to, lk_u8 a) {
     _mm512_stream_si512(to, (__m512i)a);
 }

@@ -110,6 +110,28 @@ static inline lk_s32 lk_f32_round(lk_f32 a) {
     return (lk_s32)vcvtnq_s32_f32((float32x4_t)a);
 }
 
+static inline lk_f32 lk_f32_fuse(lk_f32 a, lk_f32 b, lk_f32 c) {
+    return vfmaq_f32(c, a, b);
+}
+
+static inline lk_f32 lk_f32_mingle(lk_f32 a, lk_f32 b, int half) {
+    return half ? vzip2q_f32(a, b) : vzip1q_f32(a, b);
+}
+
+static inline lk_f32 lk_f32_zip(lk_f32 a, lk_f32 b, int half) {
+    return lk_f32_mingle(a, b, half);
+}
+
+static inline lk_f32 lk_f32_unzip(lk_f32 a, lk_f32 b, int odd) {
+    return odd ? vuzp2q_f32(a, b) : vuzp1q_f32(a, b);
+}
+
+static inline void lk_f32_store_some(float *to, lk_f32 a, int count) {
+    for (int i = 0; i < 4; i++)
+        if (i < count)
+            to[i] = a[i];
+}
+
 /* Arm's cores notice a run of whole lines, and bypass their caches unasked. */
 static inline void lk_u8_stream(void *to, lk_u8 a) {
     *(lk_u8 *)to = a;

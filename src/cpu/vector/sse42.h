@@ -108,6 +108,28 @@ static inline lk_s32 lk_f32_round(lk_f32 a) {
     return (lk_s32)_mm_cvtps_epi32(a);
 }
 
+static inline lk_f32 lk_f32_fuse(lk_f32 a, lk_f32 b, lk_f32 c) {
+    return a * b + c;
+}
+
+static inline lk_f32 lk_f32_mingle(lk_f32 a, lk_f32 b, int half) {
+    return half ? _mm_unpackhi_ps(a, b) : _mm_unpacklo_ps(a, b);
+}
+
+static inline lk_f32 lk_f32_zip(lk_f32 a, lk_f32 b, int half) {
+    return lk_f32_mingle(a, b, half);
+}
+
+static inline lk_f32 lk_f32_unzip(lk_f32 a, lk_f32 b, int odd) {
+    return odd ? _mm_shuffle_ps(a, b, 0xDD) : _mm_shuffle_ps(a, b, 0x88);
+}
+
+static inline void lk_f32_store_some(float *to, lk_f32 a, int count) {
+    for (int i = 0; i < 4; i++)
+        if (i < count)
+            to[i] = a[i];
+}
+
 static inline void lk_u8_stream(void *to, lk_u8 a) {
     _mm_stream_si128(to, (__m128i)a);
 }

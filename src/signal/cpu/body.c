@@ -30,7 +30,7 @@ typedef struct host_job {
 static void convert(const host_state *host, const lk_signal_batch *batch, int count, float *to) {
     const signal_coding *c = &host->setup->coding;
     if (host->kernels)
-        host->kernels->convert(c, batch->samples, batch->end, count, to, batch->stream);
+        host->kernels->convert(c, batch->samples, count, to, batch->stream);
     else
         for (int index = 0; index < count * c->parts; index++)
             to[index] = signal_convert(c, batch->samples, index);

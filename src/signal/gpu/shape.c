@@ -26,23 +26,6 @@ static bool is_power_of_two(int n) {
     return (n & (n - 1)) == 0;
 }
 
-/* Odd radices, and then the fewest powers of two up to `largest`. After odd ones those are even in
- * size, which leaves fewer members idle. */
-static void choose_radices(lk_signal_shape *s, int largest) {
-    int left = s->part;
-    s->passes = 0;
-    for (int radix = SIGNAL_LARGEST_FACTOR; radix > 1; radix -= 2)
-        for (; left % radix == 0; left /= radix)
-            s->radices[s->passes++] = radix;
-    int bits = __builtin_ctz(left);
-    for (int passes = (int)lk_divide_up(bits, __builtin_ctz(largest)); passes > 0; passes--) {
-        const int taken =
-            s->padded ? (int)lk_min(bits, __builtin_ctz(largest)) : (int)lk_divide_up(bits, passes);
-        s->radices[s->passes++] = 1 << taken;
-        bits -= taken;
-    }
-}
-
 static int count_points(const lk_signal_shape *s, int team, int pass) {
     return (int)lk_divide_up(s->part / s->radices[pass], team) * s->radices[pass];
 }
@@ -75,7 +58,7 @@ static void search_teams(lk_signal_shape *s, int length, const lk_gpu_limits *li
     double least_cost = INFINITY;
     lk_signal_shape tried = *s;
     for (int largest = USUAL_POINTS; largest >= 4; largest /= 2) {
-        choose_radices(&tried, largest);
+        tried.passes = lk_signal_choose_radices(s->part, largest, true, tried.radices);
         for (int team = 1; team <= most_items; team++) {
             set_team(&tried, team, SIGNAL_ITEMS, length);
             const double cost = estimate_cost(&tried, length, limits->lanes);
@@ -127,7 +110,7 @@ static void complete_shape(const lk_signal_setup *setup, const lk_gpu_limits *li
         /* A short frame is spread over 4 or 8 members, so that they write whole sectors. */
         int points = s->part > 256 && whole ? 32 : s->part > 64 ? 16 : s->part > 16 ? 8 : 4;
         points = (int)lk_min(tweak("T_POINTS", points), s->part);
-        choose_radices(s, points);
+        s->passes = lk_signal_choose_radices(s->part, points, false, s->radices);
         if (getenv("T_R")) {
             int a = tweak("T_R", 0);
             s->passes = 0;

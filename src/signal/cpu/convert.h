@@ -1,0 +1,101 @@
+/* Conversion, and a frame's mean by way of it. */
+#ifndef LK_SIGNAL_CPU_CONVERT_H
+#define LK_SIGNAL_CPU_CONVERT_H
+
+#include "signal/cpu/levels.h"
+
+#include <math.h>
+
+enum {
+    PICKED_SAMPLES = 256,
+    AHEAD_BYTES = 2048 /* the hardware's own prefetching stops at each page */
+};
+
+LK_INLINE void convert_vectors(const signal_coding *c, const uchar *from, int vectors, float *to,
+                               bool stream, int bytes, bool is_float) {
+    const decoder d = make_decoder(c, bytes, is_float);
+    const lk_u8 swap = flip_places(4);
+    const bool swaps = c->swap_iq;
+    const float fraction = c->fraction, scale = c->scale;
+    for (int i = 0; i < vectors; i++, from += LANES * bytes, to += LANES) {
+        __builtin_prefetch(from + AHEAD_BYTES);
+        const lk_f32 values =
+            (load_numbers(&d, from, bytes, is_float, (lk_f32){0}) - fraction) * scale;
+        const lk_u8 ordered = swaps ? lk_u8_lookup((lk_u8)values, swap) : (lk_u8)values;
+        if (stream)
+            lk_u8_stream(to, ordered);
+        else
+            *(lk_u8_unaligned *)to = ordered;
+    }
+}
+
+static void convert_dense(const signal_coding *c, const uchar *from, int vectors, float *to,
+                          bool stream) {
+    FOR_CODING(c, convert_vectors, c, from, vectors, to, stream);
+}
+
+/* For samples of several channels, and for those too few to fill a vector. */
+static void convert_picked(const signal_coding *c, const uchar *samples, int count, float *to,
+                           bool stream) {
+    uchar picked[PICKED_SAMPLES * 16] __attribute__((aligned(LK_VECTOR_BYTES)));
+    for (int64_t first = 0; first < count; first += PICKED_SAMPLES) {
+        const int taken = (int)lk_min(count - first, PICKED_SAMPLES), numbers = taken * c->parts;
+        uchar *rest = picked + numbers / LANES * LANES * c->bytes;
+        if (numbers % LANES)
+            memset(rest, 0, 8 * LANES);
+        pick_samples(c, picked, samples + first * c->step, taken);
+        convert_dense(c, picked, numbers / LANES, to + first * c->parts, stream);
+        if (numbers % LANES) {
+            lk_f32 last;
+            convert_dense(c, rest, 1, (float *)&last, false);
+            lk_f32_store_some(to + first * c->parts + numbers / LANES * LANES, last,
+                              numbers % LANES);
+        }
+    }
+}
+
+static void convert(const signal_coding *c, const uchar *samples, int count, float *to,
+                    bool stream) {
+    const int head = (int)lk_min(-(uintptr_t)to % LK_VECTOR_BYTES / 4 / c->parts, count);
+    const int vectors = c->step == c->bytes * c->parts ? (count - head) * c->parts / LANES : 0;
+    const int done = head + vectors * LANES / c->parts;
+    convert_picked(c, samples, head, to, false);
+    convert_dense(c, samples + head * c->step, vectors, to + head * c->parts, stream);
+    convert_picked(c, samples + done * c->step, count - done, to + done * c->parts, stream);
+    if (stream)
+        lk_stream_fence();
+}
+
+/* What is taken from the first number of each sample and from the second, in two steps. */
+typedef struct centre {
+    float coarse[2], fine[2];
+} centre;
+
+static centre find_mean(const signal_coding *c, const uchar *frame, int size) {
+    signal_coding levels = *c;
+    levels.fraction = 0;
+    levels.scale = 1;
+    levels.swap_iq = false;
+    lk_f32 some[2 * PICKED_SAMPLES / LANES];
+    doubles sums = {0};
+    for (int64_t first = 0; first < size; first += PICKED_SAMPLES) {
+        const int taken = (int)lk_min(size - first, PICKED_SAMPLES);
+        const int vectors = (taken * c->parts + LANES - 1) / LANES;
+        some[vectors - 1] = (lk_f32){0};
+        convert(&levels, frame + first * c->step, taken, (float *)some, false);
+        for (int i = 0; i < vectors; i++)
+            sums += __builtin_convertvector(some[i], doubles);
+    }
+    double halves[2] = {0, 0};
+    for (int lane = 0; lane < LANES; lane++)
+        halves[lane % 2] += sums[lane];
+    centre found = {{0}, {0}};
+    for (int part = 0; part < c->parts; part++) {
+        const double mean = (c->parts == 2 ? halves[part] : halves[0] + halves[1]) / size;
+        found.coarse[part] = (float)(c->bytes <= 2 ? rint(mean) : mean);
+        found.fine[part] = (float)(mean - found.coarse[part]);
+    }
+    return found;
+}
+
+#endif

@@ -1,0 +1,147 @@
+/* Choosing the grid of a frame on the CPU, and laying its tables out to match. */
+#include "signal/cpu/kernels.h"
+
+#include "cpu/pool.h"
+#include "signal/twiddles.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    STACKED_BYTES = 64 << 10, /* of short frames side by side */
+    TASK_LINES = 64
+};
+
+/* Operations for each point of a line, with the step that fills it. */
+static double estimate_line(int length) {
+    return 12 + 3 * log2(length);
+}
+
+/* The rows that leave the fewest lanes idle, and the squarest of those; or 0 to stack frames. */
+static int choose_down(int length, int lanes) {
+    const bool may_stack = length * lanes * 8 <= STACKED_BYTES;
+    double least_cost = may_stack ? length * (estimate_line(length) + 20) : INFINITY;
+    int best = 0;
+    if (getenv("T_DOWN"))
+        return atoi(getenv("T_DOWN"));
+    for (int down = 2; down * down <= length; down++) {
+        const int across = length / down;
+        const double padded = (double)lk_round_up(across, lanes) * down * estimate_line(down) +
+                              (double)lk_round_up(down, lanes) * across * estimate_line(across);
+        const double cost = padded * (1 + 0.02 * log2((double)across / down));
+        if (length % down == 0 && cost < least_cost) {
+            least_cost = cost;
+            best = down;
+        }
+    }
+    return best;
+}
+
+static lk_status create_line(int length, int largest_radix, const lk_signal_roots *roots,
+                             lk_signal_line *line) {
+    line->length = length;
+    line->passes = lk_signal_choose_radices(length, largest_radix, true, line->radices);
+    line->places = lk_allocate(length * (int64_t)sizeof *line->places);
+    line->twiddles = line->places ? lk_allocate(2 * (int64_t)sizeof(float) * length) : NULL;
+    if (!line->twiddles)
+        return LK_ERROR_MEMORY;
+    line->places[0] = 0;
+    for (int pass = 0, span = 1; pass < line->passes; span *= line->radices[pass++]) {
+        const int radix = line->radices[pass], step = roots->length / span / radix;
+        for (int n = span * radix - 1; n > 0; n--)
+            line->places[n] = line->places[n / radix] + n % radix * span;
+        float *to = line->twiddles + 2 * span;
+        for (int place = 0; place < span; place++)
+            for (int i = 0; i < signal_count_twiddles(radix); i++) {
+                const signal_complex w =
+                    lk_signal_root(roots, signal_twiddle_root(radix, span, place, i) * step);
+                *to++ = (float)w.re;
+                *to++ = (float)w.im;
+            }
+    }
+    return LK_OK;
+}
+
+/* A table has, for each vector's worth of `width`, `height` vectors or points. Lane x of entry y is
+ * values[x + y * width], or 0 past `count`; with no values it is root x * y. A width of 1 means
+ * that all lanes are alike. */
+typedef struct table {
+    const signal_complex *values;
+    int count, width, height;
+    bool real;
+    const lk_signal_roots *roots;
+    int lanes;
+    float *floats;
+} table;
+
+static void fill_entries(void *context, int64_t task, int worker) {
+    (void)worker;
+    const table *t = context;
+    const int64_t entries = lk_divide_up(t->width, t->lanes) * t->height;
+    for (int64_t entry = task * TASK_LINES; entry < lk_min((task + 1) * TASK_LINES, entries);
+         entry++) {
+        float *to = t->floats + entry * t->lanes * (t->real ? 1 : 2);
+        const int64_t left = entry / t->height * t->lanes, y = entry % t->height;
+        for (int lane = 0; lane < t->lanes; lane++) {
+            const int64_t x = t->width > 1 ? left + lane : 0;
+            signal_complex value = {0, 0};
+            if (x < t->width && x + y * t->width < t->count)
+                value = t->values ? t->values[x + y * t->width] : lk_signal_root(t->roots, x * y);
+            to[lane] = (float)value.re;
+            if (!t->real)
+                to[t->lanes + lane] = (float)value.im;
+        }
+    }
+}
+
+static lk_status create_table(table t, int threads, float **floats) {
+    const int64_t entries = lk_divide_up(t.width, t.lanes) * t.height;
+    t.floats = *floats = lk_allocate(entries * t.lanes * (t.real ? 4 : 8));
+    if (!t.floats)
+        return LK_ERROR_MEMORY;
+    lk_parallel_for(entries > 16 * TASK_LINES ? threads : 1, lk_divide_up(entries, TASK_LINES),
+                    fill_entries, &t);
+    return LK_OK;
+}
+
+lk_status lk_signal_layout_create(const lk_signal_setup *s, const lk_signal_kernels *kernels,
+                                  const lk_signal_tables *t, int threads, lk_signal_layout *l) {
+    const int lanes = kernels->lanes, chosen = choose_down(s->length, lanes);
+    const int sides[2] = {(int)lk_max(chosen, 1), s->length / (int)lk_max(chosen, 1)};
+    const int largest = getenv("T_RADIX") ? atoi(getenv("T_RADIX")) : kernels->largest_radix;
+    l->setup = s;
+    l->stacked = chosen == 0;
+    for (int i = 0; i < 2; i++)
+        LK_TRY(create_line(sides[i], largest, &t->roots, &l->lines[i]));
+    for (int i = 0; i < (t->filter ? 2 : 1); i++) {
+        const int down = l->stacked ? 0 : i;
+        /* One more point keeps the blocks out of each other's sets in the cache. */
+        l->grids[i] = (lk_signal_grid){&l->lines[down], &l->lines[!down],
+                                       .pitch = (int)lk_round_up(sides[down], lanes) + 1};
+        const table twiddles = {NULL,  s->length, sides[down],   sides[!down],
+                                false, &t->roots, .lanes = lanes};
+        if (!l->stacked)
+            LK_TRY(create_table(twiddles, threads, &l->grids[i].twiddles));
+    }
+    const int last_down = l->grids[t->filter ? 1 : 0].down->length;
+    l->kept = (int)lk_divide_up(s->bins.count, last_down);
+    const table weights = {t->weights, s->bins.size, sides[1], sides[0], !t->chirp, .lanes = lanes};
+    const table filter = {t->filter, s->length, sides[0], sides[1], .lanes = lanes};
+    const table chirp = {t->chirp, s->bins.count, last_down, l->kept, .lanes = lanes};
+    if (t->filter)
+        LK_TRY(create_table(filter, threads, &l->filter));
+    if (t->chirp && s->options.operation == LK_SIGNAL_FFT)
+        LK_TRY(create_table(chirp, threads, &l->chirp));
+    return create_table(weights, threads, &l->weights);
+}
+
+void lk_signal_layout_destroy(lk_signal_layout *l) {
+    for (int i = 0; i < 2; i++) {
+        free(l->lines[i].places);
+        free(l->lines[i].twiddles);
+        free(l->grids[i].twiddles);
+    }
+    free(l->weights);
+    free(l->filter);
+    free(l->chirp);
+}

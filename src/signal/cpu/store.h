@@ -1,0 +1,93 @@
+/* From transformed points to a frame's bins, or to the sums of their powers. */
+#ifndef LK_SIGNAL_CPU_STORE_H
+#define LK_SIGNAL_CPU_STORE_H
+
+#include "signal/cpu/line.h"
+
+LK_INLINE lk_f32 find_power(const signal_point *x) {
+    return lk_f32_fuse(x->re, x->re, x->im * x->im);
+}
+
+/* As signal_hold(). */
+LK_INLINE lk_f32 hold(lk_f32 held, lk_f32 power) {
+    const lk_s32 stays = (power <= held) | (((lk_s32)held & INT32_MAX) > 0x7F800000);
+    return (lk_f32)(((lk_s32)held & stays) | ((lk_s32)power & ~stays));
+}
+
+/* The first `count` lanes, as complex numbers. */
+LK_INLINE void store_bins(float *to, const signal_point *x, int64_t count) {
+    const lk_f32 low = lk_f32_zip(x->re, x->im, 0), high = lk_f32_zip(x->re, x->im, 1);
+    if (count >= LANES) {
+        *(lk_f32_unaligned *)to = low;
+        *(lk_f32_unaligned *)(to + LANES) = high;
+    } else if (count > 0) {
+        lk_f32_store_some(to, low, (int)lk_min(2 * count, LANES));
+        if (2 * count > LANES)
+            lk_f32_store_some(to + LANES, high, (int)(2 * count - LANES));
+    }
+}
+
+/* As signal_unchirp(). */
+static void unchirp(signal_point *line, const signal_point *chirp, int count) {
+    for (int j = 0; j < count; j++)
+        line[j] = signal_turn((signal_point){line[j].re, -line[j].im}, chirp[j]);
+}
+
+static void store_band(const lk_signal_layout *l, int down, int64_t band, const signal_point *line,
+                       float *to) {
+    const int64_t bins = l->setup->bins.count, top = band * LANES, kept = l->kept;
+    const int64_t lanes = lk_min(down - top, LANES);
+    for (int64_t j = 0, k = top; j < kept && k < bins; j++, k += down) {
+        /* The next frame's place is fetched while that frame is computed. */
+        __builtin_prefetch(to + 2 * (bins + k), 1, 2);
+        __builtin_prefetch(to + 2 * (bins + k) + LANES, 1, 2);
+        store_bins(to + 2 * k, line + j, lk_min(lanes, bins - k));
+    }
+}
+
+static void sum_band(const lk_signal_layout *l, int64_t band, const signal_point *line, float *to) {
+    const int kept = l->kept;
+    lk_f32 *sums = (lk_f32 *)to + band * kept;
+    if (l->setup->bins.max_hold)
+        for (int j = 0; j < kept; j++)
+            sums[j] = hold(sums[j], find_power(line + j));
+    else
+        for (int j = 0; j < kept; j++)
+            sums[j] =
+                lk_f32_fuse(line[j].re, line[j].re, lk_f32_fuse(line[j].im, line[j].im, sums[j]));
+}
+
+/* For short frames, each of which is in one lane of the line. */
+static void store_stack(const lk_signal_batch *batch, int64_t bins, const signal_point *line) {
+    const int count = batch->count;
+    for (int first = 0; first < count; first += 4)
+        for (int64_t k = 0; k < bins; k += LANES) {
+            signal_point four[4];
+            transpose(line + k, first, four);
+            LK_UNROLL
+            for (int i = 0; i < 4; i++)
+                if (first + i < count)
+                    store_bins(batch->to[first + i] + 2 * k, four + i, bins - k);
+        }
+}
+
+static void sum_stack(const lk_signal_batch *batch, const signal_bins *bins, signal_point *line) {
+    const int count = batch->count, kept = bins->count;
+    const bool holds = bins->max_hold;
+    for (int k = 0; k < kept; k++)
+        line[k].re = find_power(line + k);
+    for (int first = 0; first < count; first += 4)
+        for (int k = 0; k < kept; k += LANES) {
+            lk_f32 four[4];
+            transpose_part(&line[k].re, first, four);
+            LK_UNROLL
+            for (int i = 0; i < 4; i++) {
+                if (first + i >= count)
+                    break;
+                lk_f32 *sum = (lk_f32 *)(batch->to[first + i] + k);
+                *sum = holds ? hold(*sum, four[i]) : *sum + four[i];
+            }
+        }
+}
+
+#endif
