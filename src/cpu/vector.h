@@ -25,6 +25,7 @@
  *   lk_f32_rough_root(a)        of whole numbers; quicker, and within 2^-13 of the root's size, if
  *                               LK_HAS_ROUGH_ROOT, and otherwise lk_f32_root(a)
  *   lk_f32_fuse(a, b, c)        a * b + c, rounded once if the set can
+ *   lk_f32_fuse_off(a, b, c)    c - a * b, likewise
  *   lk_f32_mingle(a, b, half)   in each 16 bytes, one half of a's lanes in turn with those of b
  *   lk_f32_zip(a, b, half)      the same across the whole vector
  *   lk_f32_unzip(a, b, odd)     the even lanes of a and then of b, or the odd ones
@@ -66,6 +67,12 @@ typedef lk_u32 lk_u32_unaligned __attribute__((aligned(4)));
 typedef lk_f32 lk_f32_unaligned __attribute__((aligned(4)));
 
 #include LK_VECTOR_HEADER
+
+/* A load of a vector that several operations use. The compiler would repeat it in each, which pays
+ * only where registers are few. */
+static inline lk_f32 lk_f32_load_once(const lk_f32 *from) {
+    return LK_VECTOR_BYTES == 64 ? *(const volatile lk_f32 *)from : *from;
+}
 
 #ifndef LK_HAS_ROUGH_ROOT
 #define LK_HAS_ROUGH_ROOT 0

@@ -18,8 +18,12 @@ typedef struct lk_signal_setup {
     lk_array like;
     lk_signal_options options; /* complete */
     signal_coding coding;
-    signal_bins bins;      /* but for their density, which the tables give */
-    int length;            /* of the transforms: the size, or more for a convolution */
+    signal_bins bins; /* but for their density, which the tables give */
+    int length;       /* of the transforms: the size, or more for a convolution */
+    /* Tuned transforms take levels times this. For cu8 it is 5, which makes the offset whole, so
+     * that one exact operation takes it from a byte that has been put under the exponent of 2^15.
+     */
+    int multiple;
     int64_t lead_bytes;    /* in a sample, before the chosen channel */
     int64_t frame_bytes;   /* that a frame spans */
     int64_t hop_bytes;     /* from one to the next */

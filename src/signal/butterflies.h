@@ -1,8 +1,8 @@
 /* The butterflies of every tuned transform: radices 2 to 32 in powers of two, and 3, 5 and 7.
  *
  * They work on whatever `signal_lane` is: a float on a GPU, and a vector on a CPU. That type comes
- * with signal_splat(float) and signal_fuse(a, b, c), which is a * b + c. The radix must be a
- * constant, so that the loops unroll and the points stay in registers. */
+ * with signal_splat(float), signal_fuse(a, b, c) for c + a * b, and signal_fuse_off() for c - a *
+ * b. The radix must be a constant, so that the loops unroll and the points stay in registers. */
 #ifndef LK_SIGNAL_BUTTERFLIES_H
 #define LK_SIGNAL_BUTTERFLIES_H
 
@@ -14,7 +14,7 @@ enum {
 };
 
 LK_INLINE signal_point signal_turn(signal_point a, signal_point w) {
-    const signal_point turned = {signal_fuse(a.re, w.re, -(a.im * w.im)),
+    const signal_point turned = {signal_fuse_off(a.im, w.im, a.re * w.re),
                                  signal_fuse(a.re, w.im, a.im * w.re)};
     return turned;
 }
@@ -32,14 +32,18 @@ LK_INLINE void signal_join_weighed(signal_point *a, signal_point *b, signal_lane
     const signal_point first = {u * a->re, u * a->im};
     a->re = signal_fuse(w, b->re, first.re);
     a->im = signal_fuse(w, b->im, first.im);
-    b->re = signal_fuse(-w, b->re, first.re);
-    b->im = signal_fuse(-w, b->im, first.im);
+    b->re = signal_fuse_off(w, b->re, first.re);
+    b->im = signal_fuse_off(w, b->im, first.im);
 }
 
-/* a + w b and a - w b, in six operations: the second is 2 a less the first. */
-LK_INLINE void signal_join_turned(signal_point *a, signal_point *b, signal_point w) {
-    const signal_point sum = {signal_fuse(w.re, b->re, signal_fuse(-w.im, b->im, a->re)),
-                              signal_fuse(w.re, b->im, signal_fuse(w.im, b->re, a->im))};
+/* a + w b and a - w b, in six operations: the second is 2 a less the first. With `quarter`, w is
+ * first multiplied by -i. */
+LK_INLINE void signal_join_turned(signal_point *a, signal_point *b, signal_point w, bool quarter) {
+    const signal_point sum = {
+        quarter ? signal_fuse(w.re, b->im, signal_fuse(w.im, b->re, a->re))
+                : signal_fuse(w.re, b->re, signal_fuse_off(w.im, b->im, a->re)),
+        quarter ? signal_fuse_off(w.re, b->re, signal_fuse(w.im, b->im, a->im))
+                : signal_fuse(w.re, b->im, signal_fuse(w.im, b->re, a->im))};
     b->re = signal_fuse(signal_splat(2), a->re, -sum.re);
     b->im = signal_fuse(signal_splat(2), a->im, -sum.im);
     *a = sum;
@@ -87,15 +91,16 @@ LK_INLINE void signal_join_halves(signal_point *t, int radix, int span, bool tur
     for (int i = 0; i < radix / 2; i++) {
         const int k = i % span, lower = span > 1 ? k % (span / 2) : 0;
         signal_point *a = &t[2 * i - k], *b = a + span;
+        if (turned || lower) {
+            signal_join_turned(
+                a, b, turned ? twiddles[span / 2 + lower] : signal_root_of_32(16 * lower / span),
+                k != lower);
+            continue;
+        }
         const signal_point quarter = {b->im, -b->re};
         if (k != lower)
             *b = quarter;
-        if (turned)
-            signal_join_turned(a, b, twiddles[span / 2 + lower]);
-        else if (lower)
-            signal_join_turned(a, b, signal_root_of_32(16 * lower / span));
-        else
-            signal_join(a, b);
+        signal_join(a, b);
     }
 }
 
@@ -141,7 +146,7 @@ LK_INLINE void signal_odd_butterfly(signal_point *v, int radix, bool turned,
             even.re = signal_fuse(root.re, t[q].re, even.re);
             even.im = signal_fuse(root.re, t[q].im, even.im);
             odd.re = q > 1 ? signal_fuse(root.im, t[radix - q].im, odd.re) : odd.re;
-            odd.im = q > 1 ? signal_fuse(-root.im, t[radix - q].re, odd.im) : odd.im;
+            odd.im = q > 1 ? signal_fuse_off(root.im, t[radix - q].re, odd.im) : odd.im;
         }
         signal_join(&even, &odd);
         v[k] = even;

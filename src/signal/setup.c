@@ -102,6 +102,9 @@ lk_status lk_signal_setup_create(const lk_array *like, const lk_signal_options *
                             .one_sided = !o->format.is_complex,
                             .max_hold = o->max_hold};
     s->length = find_length(s->bins.size);
+    const lk_signal_format *f = &o->format;
+    s->multiple =
+        f->type == LK_SIGNAL_U8 && f->is_complex && f->offset == 127.4 && !o->remove_mean ? 5 : 1;
     s->lead_bytes = o->format.channel * s->coding.parts * s->coding.bytes;
     s->frame_bytes = s->bins.size * s->coding.step;
     s->hop_bytes = counts.hop * s->coding.step;

@@ -59,6 +59,7 @@ void lk_signal_transform_plainly(const lk_signal_roots *roots, int threads, sign
 
 typedef struct weighing {
     const lk_signal_options *options;
+    double scale;
     lk_signal_roots half_steps; /* of twice the size */
     lk_signal_tables *tables;
     double squares[LK_SIGNAL_MAX_SIZE / PIECE];
@@ -73,7 +74,7 @@ static void weigh_piece(void *context, int64_t piece, int worker) {
         const double cosine = lk_signal_root(&w->half_steps, 2 * n).re;
         const double window = lk_signal_window_value(w->options, (int)n, cosine);
         squares += window * window;
-        t->weights[n] = (signal_complex){window * w->options->format.scale, 0};
+        t->weights[n] = (signal_complex){window * w->scale, 0};
         if (t->chirp) {
             t->chirp[n] = lk_signal_root(&w->half_steps, n * n);
             t->weights[n] = signal_times(t->weights[n], t->chirp[n]);
@@ -82,8 +83,9 @@ static void weigh_piece(void *context, int64_t piece, int worker) {
     w->squares[piece] = squares;
 }
 
-static lk_status find_weights(const lk_signal_options *options, int threads, lk_signal_tables *t) {
-    weighing w = {options, .tables = t};
+static lk_status find_weights(const lk_signal_options *options, double scale, int threads,
+                              lk_signal_tables *t) {
+    weighing w = {options, scale, .tables = t};
     LK_TRY(create_roots(2 * options->size, &w.half_steps));
     const int64_t pieces = lk_divide_up(options->size, PIECE);
     lk_parallel_for(threads, pieces, weigh_piece, &w);
@@ -110,7 +112,8 @@ static lk_status find_filter(int size, int threads, lk_signal_tables *t) {
     return LK_OK;
 }
 
-lk_status lk_signal_tables_create(const lk_signal_setup *s, int threads, lk_signal_tables *t) {
+lk_status lk_signal_tables_create(const lk_signal_setup *s, int multiple, int threads,
+                                  lk_signal_tables *t) {
     const int size = s->bins.size;
     t->bins = s->bins;
     LK_TRY(create_roots(s->length, &t->roots));
@@ -118,7 +121,7 @@ lk_status lk_signal_tables_create(const lk_signal_setup *s, int threads, lk_sign
     t->chirp = t->weights && s->length > size ? allocate_points(size) : NULL;
     if (!t->weights || (s->length > size && !t->chirp))
         return LK_ERROR_MEMORY;
-    LK_TRY(find_weights(&s->options, threads, t));
+    LK_TRY(find_weights(&s->options, s->options.format.scale / multiple, threads, t));
     return t->chirp ? find_filter(size, threads, t) : LK_OK;
 }
 

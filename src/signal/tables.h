@@ -24,8 +24,8 @@ typedef struct lk_signal_tables {
     signal_complex *chirp, *filter;
 } lk_signal_tables;
 
-/* Fills in zeroed tables. Destroy them even after a failure. */
-lk_status lk_signal_tables_create(const lk_signal_setup *setup, int threads,
+/* Fills in zeroed tables, whose weights undo `multiple`. Destroy them even after a failure. */
+lk_status lk_signal_tables_create(const lk_signal_setup *setup, int multiple, int threads,
                                   lk_signal_tables *tables);
 void lk_signal_tables_destroy(lk_signal_tables *tables);
 

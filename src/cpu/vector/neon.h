@@ -114,6 +114,10 @@ static inline lk_f32 lk_f32_fuse(lk_f32 a, lk_f32 b, lk_f32 c) {
     return vfmaq_f32(c, a, b);
 }
 
+static inline lk_f32 lk_f32_fuse_off(lk_f32 a, lk_f32 b, lk_f32 c) {
+    return vfmsq_f32(c, a, b);
+}
+
 static inline lk_f32 lk_f32_mingle(lk_f32 a, lk_f32 b, int half) {
     return half ? vzip2q_f32(a, b) : vzip1q_f32(a, b);
 }

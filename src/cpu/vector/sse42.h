@@ -112,6 +112,10 @@ static inline lk_f32 lk_f32_fuse(lk_f32 a, lk_f32 b, lk_f32 c) {
     return a * b + c;
 }
 
+static inline lk_f32 lk_f32_fuse_off(lk_f32 a, lk_f32 b, lk_f32 c) {
+    return c - a * b;
+}
+
 static inline lk_f32 lk_f32_mingle(lk_f32 a, lk_f32 b, int half) {
     return half ? _mm_unpackhi_ps(a, b) : _mm_unpacklo_ps(a, b);
 }

@@ -1,10 +1,8 @@
-/* Conversion, and a frame's mean by way of it. */
+/* Conversion to floats. */
 #ifndef LK_SIGNAL_CPU_CONVERT_H
 #define LK_SIGNAL_CPU_CONVERT_H
 
 #include "signal/cpu/levels.h"
-
-#include <math.h>
 
 enum {
     PICKED_SAMPLES = 256,
@@ -13,7 +11,7 @@ enum {
 
 LK_INLINE void convert_vectors(const signal_coding *c, const uchar *from, int vectors, float *to,
                                bool stream, int bytes, bool is_float) {
-    const decoder d = make_decoder(c, bytes, is_float);
+    const decoder d = make_decoder(c, false, bytes, is_float);
     const lk_u8 swap = flip_places(4);
     const bool swaps = c->swap_iq;
     const float fraction = c->fraction, scale = c->scale;
@@ -64,38 +62,6 @@ static void convert(const signal_coding *c, const uchar *samples, int count, flo
     convert_picked(c, samples + done * c->step, count - done, to + done * c->parts, stream);
     if (stream)
         lk_stream_fence();
-}
-
-/* What is taken from the first number of each sample and from the second, in two steps. */
-typedef struct centre {
-    float coarse[2], fine[2];
-} centre;
-
-static centre find_mean(const signal_coding *c, const uchar *frame, int size) {
-    signal_coding levels = *c;
-    levels.fraction = 0;
-    levels.scale = 1;
-    levels.swap_iq = false;
-    lk_f32 some[2 * PICKED_SAMPLES / LANES];
-    doubles sums = {0};
-    for (int64_t first = 0; first < size; first += PICKED_SAMPLES) {
-        const int taken = (int)lk_min(size - first, PICKED_SAMPLES);
-        const int vectors = (taken * c->parts + LANES - 1) / LANES;
-        some[vectors - 1] = (lk_f32){0};
-        convert(&levels, frame + first * c->step, taken, (float *)some, false);
-        for (int i = 0; i < vectors; i++)
-            sums += __builtin_convertvector(some[i], doubles);
-    }
-    double halves[2] = {0, 0};
-    for (int lane = 0; lane < LANES; lane++)
-        halves[lane % 2] += sums[lane];
-    centre found = {{0}, {0}};
-    for (int part = 0; part < c->parts; part++) {
-        const double mean = (c->parts == 2 ? halves[part] : halves[0] + halves[1]) / size;
-        found.coarse[part] = (float)(c->bytes <= 2 ? rint(mean) : mean);
-        found.fine[part] = (float)(mean - found.coarse[part]);
-    }
-    return found;
 }
 
 #endif

@@ -9,12 +9,22 @@
 
 enum {
     STACKED_BYTES = 64 << 10, /* of short frames side by side */
+    FETCHED_BYTES = 1 << 20,  /* more would not stay in the cache */
     TASK_LINES = 64
 };
 
+static int choose_radices(int length, int *radices) {
+    const int first = length % LK_SIGNAL_FIRST_RADIX == 0;
+    radices[0] = first ? LK_SIGNAL_FIRST_RADIX : 1;
+    return first + lk_signal_choose_radices(length / radices[0], LK_SIGNAL_MOST_RADIX, true,
+                                            radices + first);
+}
+
 /* Operations for each point of a line, with the step that fills it. */
 static double estimate_line(int length) {
-    return 12 + 3 * log2(length);
+    int radices[LK_SIGNAL_LINE_PASSES];
+    const int passes = choose_radices(length, radices) - (radices[0] == LK_SIGNAL_FIRST_RADIX);
+    return 12 + 2 * log2(length) + 4 * passes;
 }
 
 /* The rows that leave the fewest lanes idle, and the squarest of those; or 0 to stack frames. */
@@ -24,12 +34,14 @@ static int choose_down(int length, int lanes) {
     int best = 0;
     if (getenv("T_DOWN"))
         return atoi(getenv("T_DOWN"));
-    for (int down = 2; down * down <= length; down++) {
-        const int across = length / down;
+    for (int across = 2; across * across <= length; across++) {
+        const int down = length / across;
+        if (length % across)
+            continue;
         const double padded = (double)lk_round_up(across, lanes) * down * estimate_line(down) +
                               (double)lk_round_up(down, lanes) * across * estimate_line(across);
-        const double cost = padded * (1 + 0.02 * log2((double)across / down));
-        if (length % down == 0 && cost < least_cost) {
+        const double cost = padded * (1 + 0.01 * log2((double)down / across));
+        if (cost < least_cost) {
             least_cost = cost;
             best = down;
         }
@@ -37,10 +49,9 @@ static int choose_down(int length, int lanes) {
     return best;
 }
 
-static lk_status create_line(int length, int largest_radix, const lk_signal_roots *roots,
-                             lk_signal_line *line) {
+static lk_status create_line(int length, const lk_signal_roots *roots, lk_signal_line *line) {
     line->length = length;
-    line->passes = lk_signal_choose_radices(length, largest_radix, true, line->radices);
+    line->passes = choose_radices(length, line->radices);
     line->places = lk_allocate(length * (int64_t)sizeof *line->places);
     line->twiddles = line->places ? lk_allocate(2 * (int64_t)sizeof(float) * length) : NULL;
     if (!line->twiddles)
@@ -48,6 +59,7 @@ static lk_status create_line(int length, int largest_radix, const lk_signal_root
     line->places[0] = 0;
     for (int pass = 0, span = 1; pass < line->passes; span *= line->radices[pass++]) {
         const int radix = line->radices[pass], step = roots->length / span / radix;
+        line->spans[pass] = span;
         for (int n = span * radix - 1; n > 0; n--)
             line->places[n] = line->places[n / radix] + n % radix * span;
         float *to = line->twiddles + 2 * span;
@@ -96,7 +108,8 @@ static void fill_entries(void *context, int64_t task, int worker) {
 
 static lk_status create_table(table t, int threads, float **floats) {
     const int64_t entries = lk_divide_up(t.width, t.lanes) * t.height;
-    t.floats = *floats = lk_allocate(entries * t.lanes * (t.real ? 4 : 8));
+    /* Columns are gathered in fours. */
+    t.floats = *floats = lk_allocate_zeroed((entries + 3) * t.lanes * (t.real ? 4 : 8));
     if (!t.floats)
         return LK_ERROR_MEMORY;
     lk_parallel_for(entries > 16 * TASK_LINES ? threads : 1, lk_divide_up(entries, TASK_LINES),
@@ -108,11 +121,10 @@ lk_status lk_signal_layout_create(const lk_signal_setup *s, const lk_signal_kern
                                   const lk_signal_tables *t, int threads, lk_signal_layout *l) {
     const int lanes = kernels->lanes, chosen = choose_down(s->length, lanes);
     const int sides[2] = {(int)lk_max(chosen, 1), s->length / (int)lk_max(chosen, 1)};
-    const int largest = getenv("T_RADIX") ? atoi(getenv("T_RADIX")) : kernels->largest_radix;
     l->setup = s;
     l->stacked = chosen == 0;
     for (int i = 0; i < 2; i++)
-        LK_TRY(create_line(sides[i], largest, &t->roots, &l->lines[i]));
+        LK_TRY(create_line(sides[i], &t->roots, &l->lines[i]));
     for (int i = 0; i < (t->filter ? 2 : 1); i++) {
         const int down = l->stacked ? 0 : i;
         /* One more point keeps the blocks out of each other's sets in the cache. */
@@ -125,6 +137,13 @@ lk_status lk_signal_layout_create(const lk_signal_setup *s, const lk_signal_kern
     }
     const int last_down = l->grids[t->filter ? 1 : 0].down->length;
     l->kept = (int)lk_divide_up(s->bins.count, last_down);
+    const int64_t blocks = lk_divide_up(sides[1], lanes), bands = lk_divide_up(last_down, lanes);
+    const int64_t steps =
+        l->stacked ? blocks * (s->options.remove_mean ? lanes : 1) : 2 * (blocks + bands);
+    const int64_t fetched = s->hop_bytes * (l->stacked ? lanes : 1);
+    l->fetched_lines = fetched <= FETCHED_BYTES && s->coding.step <= LK_CACHE_LINE
+                           ? (int)lk_divide_up(fetched, steps * LK_CACHE_LINE)
+                           : 0;
     const table weights = {t->weights, s->bins.size, sides[1], sides[0], !t->chirp, .lanes = lanes};
     const table filter = {t->filter, s->length, sides[0], sides[1], .lanes = lanes};
     const table chirp = {t->chirp, s->bins.count, last_down, l->kept, .lanes = lanes};

@@ -12,12 +12,17 @@
 typedef struct frame {
     const lk_signal_task *task;
     centre centre;
+    const uchar *ahead; /* the next bytes to fetch */
+    int share;          /* cache lines of them at a time */
 } frame;
 
-static centre find_centre(const lk_signal_setup *s, const uchar *samples) {
-    const float fraction = s->coding.fraction;
-    return s->options.remove_mean ? find_mean(&s->coding, samples, s->bins.size)
-                                  : (centre){{0, 0}, {fraction, fraction}};
+/* The next frame is fetched a little before each step, since a burst would stall this one. */
+LK_INLINE void fetch_ahead(frame *f) {
+    const uchar *at = f->ahead;
+    for (int line = 0; line < f->share; line++, at += LK_CACHE_LINE)
+        __builtin_prefetch(at);
+    if (f->share)
+        f->ahead = at;
 }
 
 /* The rows of one block of columns, but for their number and steps. */
@@ -35,17 +40,18 @@ static rows find_rows(const lk_signal_task *task, const centre *found, int64_t b
 
 static void transform_block(void *context, int64_t block, int worker) {
     (void)worker;
-    const frame *f = context;
+    frame *f = context;
     const lk_signal_setup *s = f->task->layout->setup;
     const lk_signal_grid *grid = &f->task->layout->grids[0];
     rows r = find_rows(f->task, &f->centre, block);
     r.count = grid->down->length;
     r.used = grid->across->length;
     r.stride = r.used * s->coding.step;
-    r.ahead = s->length < LK_SIGNAL_TASK_POINTS ? s->frame_bytes : 2 * LANES * s->coding.step;
     r.places = grid->down->places;
-    load_rows(&r, f->task->batch->end);
-    transform_line(grid->down, r.points);
+    fetch_ahead(f);
+    const int done = load_line(&r, grid->down, f->task->batch->end);
+    fetch_ahead(f);
+    transform_line(grid->down, done, r.points);
 }
 
 /* As signal_filter(), and then the first half of the second transform. */
@@ -57,7 +63,7 @@ static void filter_line(const signal_point *line, const signal_point *filter,
         to[places[j]].re = x.re;
         to[places[j]].im = -x.im;
     }
-    transform_line(next, to);
+    transform_line(next, 0, to);
 }
 
 static signal_point *find_line(const lk_signal_task *task, int worker) {
@@ -79,7 +85,16 @@ static void finish_band(void *context, int64_t band, int worker) {
     const lk_signal_layout *l = task->layout;
     const int last = l->filter ? 1 : 0;
     signal_point *line = find_line(task, worker);
-    transform_band(&l->grids[last], task->blocks[last], band, line);
+    const lk_signal_line *across = l->grids[last].across;
+    fetch_ahead(context);
+    const int done = gather_band(&l->grids[last], task->blocks[last], band, line);
+    fetch_ahead(context);
+    if (l->setup->options.operation == LK_SIGNAL_SPECTRUM && !l->setup->bins.max_hold &&
+        l->kept == across->length && done < across->passes) {
+        sum_line(across, done, line, (lk_f32 *)task->batch->to[0] + band * l->kept);
+        return;
+    }
+    transform_line(across, done, line);
     if (l->chirp)
         unchirp(line, (const signal_point *)l->chirp + band * l->kept, l->kept);
     if (l->setup->options.operation == LK_SIGNAL_FFT)
@@ -100,7 +115,9 @@ LK_INLINE void share_steps(frame *f, const lk_signal_line *side, lk_task *step) 
 
 static void transform_grid(const lk_signal_task *task) {
     const lk_signal_layout *l = task->layout;
-    frame f = {task, find_centre(l->setup, task->batch->samples)};
+    frame f = {task, find_centre(l->setup, task->batch->samples),
+               task->batch->samples + l->setup->frame_bytes,
+               task->batch->threads > 1 ? 0 : l->fetched_lines};
     share_steps(&f, l->grids[0].across, transform_block);
     if (l->filter)
         share_steps(&f, l->grids[0].down, filter_band);
@@ -108,7 +125,8 @@ static void transform_grid(const lk_signal_task *task) {
 }
 
 /* Frames that have a centre in common are loaded together. */
-static void load_stack(const lk_signal_task *task) {
+static void load_stack(frame *f) {
+    const lk_signal_task *task = f->task;
     static const int places[LK_SIGNAL_MOST_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
                                                      8, 9, 10, 11, 12, 13, 14, 15};
     const lk_signal_setup *s = task->layout->setup;
@@ -120,8 +138,8 @@ static void load_stack(const lk_signal_task *task) {
             r.from += first * s->hop_bytes;
             r.count = together;
             r.stride = s->hop_bytes;
-            r.ahead = 2 * LANES * s->hop_bytes;
             r.places = places + first;
+            fetch_ahead(f);
             load_rows(&r, task->batch->end);
         }
     }
@@ -130,7 +148,9 @@ static void load_stack(const lk_signal_task *task) {
 static void transform_stack(const lk_signal_task *task) {
     const lk_signal_layout *l = task->layout;
     signal_point *line = find_line(task, 0);
-    load_stack(task);
+    frame f = {task, .ahead = task->batch->samples + 2 * LANES * l->setup->hop_bytes,
+               l->fetched_lines};
+    load_stack(&f);
     transform_band(&l->grids[0], task->blocks[0], 0, line);
     if (l->filter) {
         filter_line(line, (const signal_point *)l->filter, l->grids[0].across, task->blocks[1]);
@@ -151,4 +171,4 @@ static void transform(const lk_signal_task *task) {
         transform_grid(task);
 }
 
-const lk_signal_kernels LK_ISA_SYMBOL(lk_signal_kernels) = {LANES, 8, convert, transform};
+const lk_signal_kernels LK_ISA_SYMBOL(lk_signal_kernels) = {LANES, convert, transform};

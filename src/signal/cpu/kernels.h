@@ -9,7 +9,9 @@
 #include "signal/cpu/engine.h"
 
 enum {
-    LK_SIGNAL_LINE_PASSES = 16
+    LK_SIGNAL_LINE_PASSES = 16,
+    LK_SIGNAL_MOST_RADIX = 8, /* 16 is no quicker, even with 32 registers */
+    LK_SIGNAL_FIRST_RADIX = 4 /* where it divides a line, its pass is a part of filling the line */
 };
 
 /* A transform in place, in each lane of `length` points. A point is a vector of real parts and one
@@ -17,6 +19,7 @@ enum {
 typedef struct lk_signal_line {
     int length;
     int passes, radices[LK_SIGNAL_LINE_PASSES];
+    int spans[LK_SIGNAL_LINE_PASSES]; /* the length of the transforms that each pass joins */
     int *places;
     float *twiddles; /* a pass's start at its span, with those of each butterfly together */
 } lk_signal_line;
@@ -34,6 +37,7 @@ typedef struct lk_signal_layout {
     lk_signal_line lines[2];
     lk_signal_grid grids[2]; /* the second is the first one transposed, for a convolution */
     int kept;                /* of the last grid's columns, those that hold bins */
+    int fetched_lines;       /* of the next batch's samples, before each step */
     float *weights;        /* a vector, or for a convolution a point, for each row of each block */
     float *filter, *chirp; /* a point for each column of each band; the chirp for those kept */
 } lk_signal_layout;
@@ -49,7 +53,6 @@ typedef struct lk_signal_task {
 
 typedef struct lk_signal_kernels {
     int lanes;
-    int largest_radix; /* that its registers hold */
     void (*convert)(const signal_coding *coding, const uchar *samples, int count, float *to,
                     bool stream);
     void (*transform)(const lk_signal_task *task);

@@ -22,9 +22,34 @@ LK_INLINE lk_f32 signal_splat(float value) {
     return value - (lk_f32){0};
 }
 
+LK_INLINE signal_point load_point(const signal_point *from) {
+    return (signal_point){lk_f32_load_once(&from->re), lk_f32_load_once(&from->im)};
+}
+
+LK_INLINE void store_point(signal_point *to, signal_point x) {
+    to->re = x.re;
+    to->im = x.im;
+}
+
+LK_INLINE lk_f32 add_power(lk_f32 sum, signal_point x) {
+    return lk_f32_fuse(x.re, x.re, lk_f32_fuse(x.im, x.im, sum));
+}
+
+#define signal_fuse_off(a, b, c) lk_f32_fuse_off(a, b, c)
 #define signal_fuse(a, b, c) lk_f32_fuse(a, b, c)
 
 #include "signal/butterflies.h"
 #include "signal/twiddles.h"
+
+LK_INLINE bool has_first_radix(const lk_signal_line *line) {
+    return line->radices[0] == LK_SIGNAL_FIRST_RADIX;
+}
+
+LK_INLINE void store_first_butterfly(signal_point *to, signal_point *v) {
+    signal_butterfly(v, LK_SIGNAL_FIRST_RADIX, SIGNAL_PLAIN, NULL);
+    LK_UNROLL
+    for (int q = 0; q < LK_SIGNAL_FIRST_RADIX; q++)
+        store_point(to + q, v[q]);
+}
 
 #endif

@@ -9,11 +9,11 @@ typedef double doubles __attribute__((vector_size(2 * LK_VECTOR_BYTES)));
 /* A coding, in vectors. A narrow number is put under the exponent of 2^23, where a float counts in
  * ones, and `zero` is then what a level of 0 looks like. */
 typedef struct decoder {
-    lk_u8 reverse; /* the lookup that reverses each number's bytes */
-    lk_u32 flip;   /* makes a number unsigned, and gives a narrow one that exponent */
+    lk_u8 order; /* the lookup that reverses each number's bytes, or swaps a pair, or both */
+    lk_u32 flip; /* makes a number unsigned, and gives a narrow one that exponent */
     lk_f32 zero;
     lk_s32 whole_high, whole_low; /* for 32-bit integers, whose halves are exact as floats */
-    bool big_endian;
+    bool reorders;
 } decoder;
 
 LK_INLINE lk_u8 flip_places(int bits) {
@@ -21,23 +21,28 @@ LK_INLINE lk_u8 flip_places(int bits) {
     return lk_u8_load_blocks(places, 0) ^ (uint8_t)bits;
 }
 
-LK_INLINE decoder make_decoder(const signal_coding *c, int bytes, bool is_float) {
+LK_INLINE decoder make_decoder(const signal_coding *c, bool swaps, int bytes, bool is_float) {
+    const int flipped = (c->big_endian ? bytes - 1 : 0) | (swaps ? bytes : 0);
     const uint top = !is_float && c->kind == SIGNAL_SIGNED ? 1U << (8 * bytes - 1) : 0;
     const int64_t whole = c->whole + top;
-    return (decoder){flip_places(bytes - 1),
+    return (decoder){flip_places(flipped),
                      (lk_u32){0} + (bytes <= 2 ? top | 0x4B000000 : top),
                      signal_splat(is_float ? c->nearest : (float)(whole + (1 << 23))),
                      (lk_s32){0} + (int)(whole >> 16),
                      (lk_s32){0} + (int)(whole & 0xFFFF),
-                     bytes > 1 && c->big_endian};
+                     flipped != 0};
 }
 
 LK_INLINE lk_u32 put_in_order(const decoder *d, lk_u8 bytes) {
-    return (lk_u32)(d->big_endian ? lk_u8_lookup(bytes, d->reverse) : bytes);
+    return (lk_u32)(d->reorders ? lk_u8_lookup(bytes, d->order) : bytes);
 }
 
 LK_INLINE lk_u32 load_words(const decoder *d, const uchar *at) {
     return put_in_order(d, *(const lk_u8_unaligned *)at);
+}
+
+LK_INLINE lk_u32 load_codes(const decoder *d, const uchar *at, int bytes) {
+    return put_in_order(d, (lk_u8)(bytes == 1 ? lk_s32_load_u8(at) : lk_s32_load_u16(at)));
 }
 
 /* `coarse` is taken off too. For narrow numbers it is whole, and costs nothing. */
@@ -64,22 +69,30 @@ LK_INLINE lk_f32 load_numbers(const decoder *d, const uchar *at, int bytes, bool
                               lk_f32 coarse) {
     if (bytes > 2)
         return load_wide(d, at, bytes, is_float) - coarse;
-    const lk_s32 codes = bytes == 1 ? lk_s32_load_u8(at) : lk_s32_load_u16(at);
-    return narrow_levels(d, put_in_order(d, (lk_u8)codes), coarse);
+    return narrow_levels(d, load_codes(d, at, bytes), coarse);
 }
 
-/* The first number of each pair, and the second. */
+/* The levels of bytes are multiplied by `multiple` before `coarse` is taken off. */
 LK_INLINE signal_point load_pairs(const decoder *d, const uchar *at, int bytes, bool is_float,
-                                  signal_point coarse) {
+                                  lk_f32 multiple, signal_point coarse) {
     if (bytes > 2) {
         const lk_f32 low = load_wide(d, at, bytes, is_float);
         const lk_f32 high = load_wide(d, at + LANES * bytes, bytes, is_float);
         return (signal_point){lk_f32_unzip(low, high, 0) - coarse.re,
                               lk_f32_unzip(low, high, 1) - coarse.im};
     }
-    const lk_u32 pairs = bytes == 1 ? (lk_u32)lk_s32_load_u16(at) : load_words(d, at);
-    return (signal_point){narrow_levels(d, pairs & (bytes == 1 ? 0xFF : 0xFFFF), coarse.re),
-                          narrow_levels(d, pairs >> 8 * bytes, coarse.im)};
+    if (bytes == 2) {
+        const lk_u32 pairs = load_words(d, at);
+        return (signal_point){narrow_levels(d, pairs & 0xFFFF, coarse.re),
+                              narrow_levels(d, pairs >> 16, coarse.im)};
+    }
+    /* Under the exponent of 2^15, the second byte is already in its place. */
+    const lk_u32 pairs = load_codes(d, at, 2);
+    const lk_u32 flip = d->flip << 8 | 0x47000000;
+    const lk_f32 zero = (d->zero - (0x1p23F - 0x1p15F)) * multiple;
+    return (signal_point){
+        lk_f32_fuse((lk_f32)((pairs << 8 & 0xFF00) ^ flip), multiple, -(zero + coarse.re)),
+        lk_f32_fuse((lk_f32)((pairs & 0xFF00) ^ flip), multiple, -(zero + coarse.im))};
 }
 
 /* Runs `step(..., bytes, is_float)` with those of a coding as constants. */

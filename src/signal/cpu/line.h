@@ -5,79 +5,81 @@
 #include "signal/cpu/lanes.h"
 
 enum {
-    MOST_RADIX = 16,
     CACHED_POINTS = (16 << 10) / sizeof(signal_point)
 };
 
-LK_INLINE void run_butterfly(signal_point *at, int64_t span, int radix, int start,
-                             const signal_point *twiddles) {
-    signal_point v[MOST_RADIX];
+/* If it `adds`, the powers of its results join the sums, and the results are not stored. */
+LK_INLINE void run_butterfly(signal_point *points, int64_t first, int64_t span, int radix,
+                             int start, const signal_point *twiddles, bool adds, lk_f32 *sums) {
+    signal_point v[LK_SIGNAL_MOST_RADIX];
     LK_UNROLL
-    for (int q = 0; q < radix; q++) {
-        v[q].re = at[q * span].re;
-        v[q].im = at[q * span].im;
-    }
+    for (int q = 0; q < radix; q++)
+        v[q] = load_point(points + first + q * span);
     signal_butterfly(v, radix, start, twiddles);
     LK_UNROLL
-    for (int q = 0; q < radix; q++) {
-        at[q * span].re = v[q].re;
-        at[q * span].im = v[q].im;
-    }
+    for (int q = 0; q < radix; q++)
+        if (adds)
+            sums[first + q * span] = add_power(sums[first + q * span], v[q]);
+        else
+            store_point(points + first + q * span, v[q]);
 }
 
-LK_INLINE void run_pass_of(int radix, const float *table, signal_point *points, int count,
-                           int span) {
-    signal_point twiddles[MOST_RADIX];
-    if (span == 1) {
-        for (int first = 0; first < count; first += radix)
-            run_butterfly(points + first, 1, radix, SIGNAL_PLAIN, twiddles);
-        return;
-    }
-    for (int first = 0; first < count; first += span * radix)
-        for (int place = 0; place < span; place++) {
+LK_INLINE void run_pass_of(const float *table, signal_point *points, int count, int span, bool adds,
+                           lk_f32 *sums, int radix) {
+    for (int first = 0; first < count; first += span * radix) {
+        run_butterfly(points, first, span, radix, SIGNAL_PLAIN, NULL, adds, sums);
+        for (int place = 1; place < span; place++) {
             const float *own = table + 2 * (span + (int64_t)place * signal_count_twiddles(radix));
+            signal_point twiddles[LK_SIGNAL_MOST_RADIX];
             LK_UNROLL
             for (int i = 0; i < signal_count_twiddles(radix); i++)
                 twiddles[i] =
                     (signal_point){signal_splat(own[2 * i]), signal_splat(own[2 * i + 1])};
-            run_butterfly(points + first + place, span, radix, SIGNAL_TURNED, twiddles);
+            run_butterfly(points, first + place, span, radix, SIGNAL_TURNED, twiddles, adds, sums);
         }
+    }
 }
+
+/* Runs `step(..., radix)` with the radix as a constant. */
+#define FOR_RADIX(radix, step, ...)        \
+    ((radix) == 8   ? step(__VA_ARGS__, 8) \
+     : (radix) == 4 ? step(__VA_ARGS__, 4) \
+     : (radix) == 5 ? step(__VA_ARGS__, 5) \
+     : (radix) == 3 ? step(__VA_ARGS__, 3) \
+     : (radix) == 2 ? step(__VA_ARGS__, 2) \
+                    : step(__VA_ARGS__, 7))
 
 static void run_pass(int radix, const float *table, signal_point *points, int count, int span) {
-    switch (radix) {
-    case 2:
-        return run_pass_of(2, table, points, count, span);
-    case 3:
-        return run_pass_of(3, table, points, count, span);
-    case 4:
-        return run_pass_of(4, table, points, count, span);
-    case 5:
-        return run_pass_of(5, table, points, count, span);
-    case 7:
-        return run_pass_of(7, table, points, count, span);
-    case 8:
-        return run_pass_of(8, table, points, count, span);
-    default:
-        return run_pass_of(MOST_RADIX, table, points, count, span);
+    FOR_RADIX(radix, run_pass_of, table, points, count, span, false, NULL);
+}
+
+/* Passes from `done` up to `end`, on `count` points. Parts that fit the cache are finished first.
+ */
+static void run_passes(const lk_signal_line *line, int done, int end, signal_point *points,
+                       int count) {
+    if (count <= CACHED_POINTS || end - done < 2) {
+        for (int pass = done; pass < end; pass++)
+            run_pass(line->radices[pass], line->twiddles, points, count, line->spans[pass]);
+        return;
+    }
+    const int span = line->spans[end - 1], length = span * line->radices[end - 1];
+    for (int first = 0; first < count; first += length) {
+        run_passes(line, done, end - 1, points + first, length);
+        run_pass(line->radices[end - 1], line->twiddles, points + first, length, span);
     }
 }
 
-/* The first passes of a line, on `count` points. Parts that fit the cache are finished first. */
-static void run_passes(const lk_signal_line *line, int passes, signal_point *points, int count) {
-    int pass = 0, span = 1;
-    if (count > CACHED_POINTS) {
-        pass = passes - 1;
-        span = count / line->radices[pass];
-        for (int first = 0; first < count; first += span)
-            run_passes(line, pass, points + first, span);
-    }
-    for (; pass < passes; span *= line->radices[pass++])
-        run_pass(line->radices[pass], line->twiddles, points, count, span);
+/* The passes after those `done`. */
+LK_INLINE void transform_line(const lk_signal_line *line, int done, signal_point *points) {
+    run_passes(line, done, line->passes, points, line->length);
 }
 
-static void transform_line(const lk_signal_line *line, signal_point *points) {
-    run_passes(line, line->passes, points, line->length);
+/* The same, for a line that has some left, and whose powers are summed instead. */
+static void sum_line(const lk_signal_line *line, int done, signal_point *points, lk_f32 *sums) {
+    const int last = line->passes - 1;
+    run_passes(line, done, last, points, line->length);
+    FOR_RADIX(line->radices[last], run_pass_of, line->twiddles, points, 1, line->spans[last], true,
+              sums);
 }
 
 /* Lanes `first` to `first + 3` of a vector's worth of points, as four vectors. The loads do the
@@ -103,44 +105,57 @@ LK_INLINE void transpose(const signal_point *square, int first, signal_point out
         out[i] = (signal_point){re[i], im[i]};
 }
 
-LK_INLINE void place_four(const signal_point *square, int first, int count, const int *places,
-                          const signal_point *twiddles, signal_point *line) {
-    signal_point four[4];
-    transpose(square, first, four);
+/* Four of a band's columns from n on, which is a multiple of 4, turned if there are twiddles. */
+LK_INLINE void gather_four(const signal_point *band, int64_t pitch, const signal_point *twiddles,
+                           unsigned n, signal_point four[4]) {
+    transpose(band + n / LANES * pitch, n % LANES, four);
     LK_UNROLL
-    for (int i = 0; i < 4; i++) {
-        if (i >= count)
-            break;
-        const signal_point x = twiddles ? signal_turn(four[i], twiddles[i]) : four[i];
-        signal_point *to = line + places[i];
-        to->re = x.re;
-        to->im = x.im;
-    }
+    for (int i = 0; i < 4; i++)
+        four[i] = twiddles ? signal_turn(four[i], load_point(twiddles + n + i)) : four[i];
 }
 
-LK_INLINE void gather_band_of(const lk_signal_grid *grid, const signal_point *band,
-                              const signal_point *twiddles, signal_point *line) {
-    const unsigned length = grid->across->length;
+LK_INLINE int gather_band_of(const lk_signal_grid *grid, const signal_point *band,
+                             const signal_point *twiddles, signal_point *line) {
+    const unsigned length = grid->across->length, apart = length / LK_SIGNAL_FIRST_RADIX;
     const int64_t pitch = grid->pitch;
     const int *places = grid->across->places;
-    unsigned n = 0;
-    for (; n + 4 <= length; n += 4)
-        place_four(band + n / LANES * pitch, n % LANES, 4, places + n,
-                   twiddles ? twiddles + n : NULL, line);
-    if (n < length)
-        place_four(band + n / LANES * pitch, n % LANES, length - n, places + n,
-                   twiddles ? twiddles + n : NULL, line);
+    signal_point fours[LK_SIGNAL_FIRST_RADIX][4];
+    if (length % (4 * LK_SIGNAL_FIRST_RADIX)) {
+        for (unsigned n = 0; n < length; n += 4) {
+            gather_four(band, pitch, twiddles, n, fours[0]);
+            LK_UNROLL
+            for (int i = 0; i < 4; i++)
+                if (n + i < length)
+                    store_point(line + places[n + i], fours[0][i]);
+        }
+        return 0;
+    }
+    for (unsigned n = 0; n < apart; n += 4) {
+        LK_UNROLL
+        for (int q = 0; q < LK_SIGNAL_FIRST_RADIX; q++)
+            gather_four(band, pitch, twiddles, n + q * apart, fours[q]);
+        LK_UNROLL
+        for (int i = 0; i < 4; i++) {
+            signal_point v[] = {fours[0][i], fours[1][i], fours[2][i], fours[3][i]};
+            store_first_butterfly(line + places[n + i], v);
+        }
+    }
+    return 1;
 }
 
-/* Transforms a vector's worth of a grid's rows, into `line`. */
-static void transform_band(const lk_signal_grid *grid, const signal_point *blocks, int64_t band,
-                           signal_point *line) {
+/* Fills a line with a vector's worth of a grid's rows, and returns how many passes that has done.
+ */
+static int gather_band(const lk_signal_grid *grid, const signal_point *blocks, int64_t band,
+                       signal_point *line) {
     const signal_point *twiddles = (const signal_point *)grid->twiddles;
-    if (twiddles)
-        gather_band_of(grid, blocks + band * LANES, twiddles + band * grid->across->length, line);
-    else
-        gather_band_of(grid, blocks, NULL, line);
-    transform_line(grid->across, line);
+    return twiddles ? gather_band_of(grid, blocks + band * LANES,
+                                     twiddles + band * grid->across->length, line)
+                    : gather_band_of(grid, blocks, NULL, line);
+}
+
+LK_INLINE void transform_band(const lk_signal_grid *grid, const signal_point *blocks, int64_t band,
+                              signal_point *line) {
+    transform_line(grid->across, gather_band(grid, blocks, band, line), line);
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef LK_SIGNAL_CPU_LOAD_H
 #define LK_SIGNAL_CPU_LOAD_H
 
-#include "signal/cpu/convert.h"
+#include "signal/cpu/centre.h"
 
 enum {
     PICKED_ROWS = 16
@@ -14,7 +14,6 @@ typedef struct rows {
     const centre *centre;
     const uchar *from;
     int64_t stride; /* bytes */
-    int64_t ahead;  /* bytes to what will be loaded next */
     int count;
     const lk_f32 *weights;
     int64_t weight_step; /* vectors */
@@ -24,46 +23,70 @@ typedef struct rows {
     signal_point *points;
 } rows;
 
-LK_INLINE void load_rows_of(const rows *given, int parts, bool chirped, int bytes, bool is_float) {
-    const rows r = *given;
-    const signal_coding *c = &r.layout->setup->coding;
-    const decoder d = make_decoder(c, bytes, is_float);
-    const signal_point coarse = {signal_splat(r.centre->coarse[0]),
-                                 signal_splat(r.centre->coarse[1])};
-    const float fine[2] = {r.centre->fine[0], r.centre->fine[1]};
-    const bool swaps = c->swap_iq;
-    for (int64_t row = 0; row < r.count; row++) {
-        const uchar *at = r.from + row * r.stride;
-        __builtin_prefetch(at + r.ahead, 0, 2);
-        signal_point x = {{0}, {0}};
-        if (parts == 2) {
-            x = load_pairs(&d, at, bytes, is_float, coarse);
-            x.im -= fine[1];
-        } else {
-            x.re = load_numbers(&d, at, bytes, is_float, coarse.re);
-        }
-        x.re -= fine[0];
-        const lk_f32 *weight = r.weights + row * r.weight_step;
-        lk_f32 *to = &r.points[r.places[row]].re;
-        if (chirped) {
-            x = signal_turn(swaps ? (signal_point){x.im, x.re} : x,
-                            (signal_point){weight[0], weight[1]});
-            to[0] = x.re;
-            to[1] = x.im;
-        } else {
-            to[swaps] = x.re * *weight;
-            to[!swaps] = parts == 2 ? x.im * *weight : x.im;
-        }
+/* What stays in registers while rows are loaded. */
+typedef struct loader {
+    rows rows;
+    decoder decoder;
+    lk_f32 multiple;
+    signal_point coarse, fine;
+} loader;
+
+/* `simple` samples, which most are, need no reordering and have no fine centre. */
+LK_INLINE signal_point load_row(const loader *l, int64_t row, bool simple, bool chirped, int parts,
+                                int bytes, bool is_float) {
+    const uchar *at = l->rows.from + row * l->rows.stride;
+    const lk_f32 *weights = l->rows.weights + row * l->rows.weight_step;
+    signal_point x = {{0}, {0}};
+    if (parts == 2)
+        x = load_pairs(&l->decoder, at, bytes, is_float, l->multiple, l->coarse);
+    else
+        x.re = load_numbers(&l->decoder, at, bytes, is_float, l->coarse.re);
+    if (!simple)
+        x = (signal_point){x.re - l->fine.re, parts == 2 ? x.im - l->fine.im : x.im};
+    if (chirped)
+        return signal_turn(x, load_point((const signal_point *)weights));
+    const lk_f32 weight = lk_f32_load_once(weights);
+    return (signal_point){x.re * weight, parts == 2 ? x.im * weight : x.im};
+}
+
+LK_INLINE void join_rows(loader l, bool simple, int parts, int bytes, bool is_float) {
+    const int64_t apart = l.rows.count / LK_SIGNAL_FIRST_RADIX;
+    l.decoder.reorders &= !simple;
+    for (int64_t row = 0; row < apart; row++) {
+        signal_point v[LK_SIGNAL_FIRST_RADIX];
+        LK_UNROLL
+        for (int q = 0; q < LK_SIGNAL_FIRST_RADIX; q++)
+            v[q] = load_row(&l, row + q * apart, simple, false, parts, bytes, is_float);
+        store_first_butterfly(l.rows.points + l.rows.places[row], v);
     }
 }
 
-static void load_dense(const rows *r) {
-    const signal_coding *c = &r->layout->setup->coding;
+LK_INLINE void load_rows_of(const rows *r, bool joins, int parts, int bytes, bool is_float) {
+    const lk_signal_setup *s = r->layout->setup;
+    const float *coarse = r->centre->coarse, *fine = r->centre->fine;
+    const loader l = {*r,
+                      make_decoder(&s->coding, s->coding.swap_iq, bytes, is_float),
+                      signal_splat(s->multiple),
+                      {signal_splat(coarse[0]), signal_splat(coarse[1])},
+                      {signal_splat(fine[0]), signal_splat(fine[1])}};
     const bool chirped = r->layout->filter;
-    if (c->parts == 2)
-        FOR_CODING(c, load_rows_of, r, 2, chirped);
+    if (!joins)
+        for (int64_t row = 0; row < l.rows.count; row++)
+            store_point(l.rows.points + l.rows.places[row],
+                        load_row(&l, row, false, chirped, parts, bytes, is_float));
+    else if (bytes <= 2 && !l.decoder.reorders && fine[0] == 0 && fine[1] == 0)
+        join_rows(l, true, parts, bytes, is_float);
     else
-        FOR_CODING(c, load_rows_of, r, 1, chirped);
+        join_rows(l, false, parts, bytes, is_float);
+}
+
+/* With `joins`, the rows are a whole line, and its first pass is done on the way. */
+static void load_dense(const rows *r, bool joins) {
+    const signal_coding *c = &r->layout->setup->coding;
+    if (c->parts == 2)
+        FOR_CODING(c, load_rows_of, r, joins, 2);
+    else
+        FOR_CODING(c, load_rows_of, r, joins, 1);
 }
 
 static void skip_rows(rows *r, int count) {
@@ -91,7 +114,6 @@ static void load_picked(const rows *r) {
     rows dense = *r;
     dense.from = picked;
     dense.stride = LANES * c->bytes * c->parts;
-    dense.ahead = 0;
     for (int row = 0; row < dense.count; row++) {
         const int left = r->left - row * r->used;
         uchar *to = picked + row * dense.stride;
@@ -99,7 +121,7 @@ static void load_picked(const rows *r) {
             memset(to, 0, LANES * 16);
         pick_samples(c, to, r->from + row * r->stride, (int)lk_min(left, LANES));
     }
-    load_dense(&dense);
+    load_dense(&dense, false);
 }
 
 static void load_rows(rows *r, const uchar *end) {
@@ -107,12 +129,23 @@ static void load_rows(rows *r, const uchar *end) {
         r->points[r->places[--r->count]] = (signal_point){{0}, {0}};
     const int count = r->count;
     r->count = count_direct(r, end);
-    load_dense(r);
+    load_dense(r, false);
     for (int done = r->count; done < count; done += r->count) {
         skip_rows(r, r->count);
         r->count = (int)lk_min(count - done, PICKED_ROWS);
         load_picked(r);
     }
+}
+
+/* Loads the rows of a line, and returns how many of its passes that has done. */
+static int load_line(rows *r, const lk_signal_line *line, const uchar *end) {
+    const bool joins =
+        has_first_radix(line) && !r->layout->filter && count_direct(r, end) == r->count;
+    if (joins)
+        load_dense(r, true);
+    else
+        load_rows(r, end);
+    return joins;
 }
 
 #endif

@@ -75,7 +75,7 @@ lk_status lk_signal_plain_engine_create(const lk_signal_setup *setup, const lk_d
                                        .threads = device->threads,
                                        .workers = lk_signal_count_workers(device->threads, bytes)};
     *engine = &plain->engine;
-    LK_TRY(lk_signal_tables_create(setup, device->threads, &plain->tables));
+    LK_TRY(lk_signal_tables_create(setup, 1, device->threads, &plain->tables));
     plain->engine.bins = plain->tables.bins;
     plain->scratch = lk_allocate(plain->engine.workers * bytes);
     return plain->scratch ? LK_OK : LK_ERROR_MEMORY;

@@ -14,8 +14,11 @@ LK_INLINE lk_f32 hold(lk_f32 held, lk_f32 power) {
     return (lk_f32)(((lk_s32)held & stays) | ((lk_s32)power & ~stays));
 }
 
-/* The first `count` lanes, as complex numbers. */
-LK_INLINE void store_bins(float *to, const signal_point *x, int64_t count) {
+/* The first `count` lanes, as complex numbers. The place of those that come `ahead` bins later is
+ * fetched while they are computed. */
+LK_INLINE void store_bins(float *to, const signal_point *x, int64_t count, int64_t ahead) {
+    __builtin_prefetch(to + 2 * ahead, 1, 2);
+    __builtin_prefetch(to + 2 * ahead + LANES, 1, 2);
     const lk_f32 low = lk_f32_zip(x->re, x->im, 0), high = lk_f32_zip(x->re, x->im, 1);
     if (count >= LANES) {
         *(lk_f32_unaligned *)to = low;
@@ -37,12 +40,9 @@ static void store_band(const lk_signal_layout *l, int down, int64_t band, const 
                        float *to) {
     const int64_t bins = l->setup->bins.count, top = band * LANES, kept = l->kept;
     const int64_t lanes = lk_min(down - top, LANES);
-    for (int64_t j = 0, k = top; j < kept && k < bins; j++, k += down) {
-        /* The next frame's place is fetched while that frame is computed. */
-        __builtin_prefetch(to + 2 * (bins + k), 1, 2);
-        __builtin_prefetch(to + 2 * (bins + k) + LANES, 1, 2);
-        store_bins(to + 2 * k, line + j, lk_min(lanes, bins - k));
-    }
+    const int64_t ahead = bins < LK_SIGNAL_TASK_POINTS ? bins : LANES; /* the next frame, or band */
+    for (int64_t j = 0, k = top; j < kept && k < bins; j++, k += down)
+        store_bins(to + 2 * k, line + j, lk_min(lanes, bins - k), ahead);
 }
 
 static void sum_band(const lk_signal_layout *l, int64_t band, const signal_point *line, float *to) {
@@ -53,8 +53,7 @@ static void sum_band(const lk_signal_layout *l, int64_t band, const signal_point
             sums[j] = hold(sums[j], find_power(line + j));
     else
         for (int j = 0; j < kept; j++)
-            sums[j] =
-                lk_f32_fuse(line[j].re, line[j].re, lk_f32_fuse(line[j].im, line[j].im, sums[j]));
+            sums[j] = add_power(sums[j], load_point(line + j));
 }
 
 /* For short frames, each of which is in one lane of the line. */
@@ -65,9 +64,11 @@ static void store_stack(const lk_signal_batch *batch, int64_t bins, const signal
             signal_point four[4];
             transpose(line + k, first, four);
             LK_UNROLL
-            for (int i = 0; i < 4; i++)
-                if (first + i < count)
-                    store_bins(batch->to[first + i] + 2 * k, four + i, bins - k);
+            for (int i = 0; i < 4; i++) {
+                if (first + i >= count)
+                    break;
+                store_bins(batch->to[first + i] + 2 * k, four + i, bins - k, bins * LANES);
+            }
         }
 }
 

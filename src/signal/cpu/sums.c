@@ -8,20 +8,24 @@
 #include <stdlib.h>
 
 enum {
-    SEGMENT_POINTS = 1 << 16,
-    LEAST_SEGMENT_FRAMES = 8, /* adding a segment to its row costs half as much as a frame */
-    ROUND_BYTES = 4 << 20,
+    /* Adding a segment to its row costs as much as a frame, so it has a full round of floats. But
+     * one of long frames has fewer, to leave work for every thread. */
+    MOST_SEGMENT_POINTS = 1 << 17,
+    LEAST_SEGMENT_FRAMES = 8,
+    THREAD_BYTES = 256 << 10, /* of a round's sums, which should stay in its cache */
     MOST_SEGMENTS = 8192
 };
 
 lk_status lk_signal_sums_create(const lk_signal_engine *engine, lk_signal_sums *sums) {
+    const int length = engine->setup->length;
     sums->engine = engine;
-    sums->segment_frames =
-        (int)lk_max(SEGMENT_POINTS / engine->setup->length, LEAST_SEGMENT_FRAMES);
+    sums->segment_frames = (int)lk_max(
+        LK_SIGNAL_TASK_POINTS / length,
+        lk_clamp(MOST_SEGMENT_POINTS / length, LEAST_SEGMENT_FRAMES, SIGNAL_FLOAT_FRAMES));
     const bool settles = !engine->bins.max_hold && sums->segment_frames > engine->float_frames;
     const int64_t floats = engine->order.slots * (int64_t)sizeof(float);
     const int64_t least = engine->workers > 1 ? 2 * engine->workers : 1;
-    sums->capacity = (int)lk_clamp(ROUND_BYTES / floats, least, MOST_SEGMENTS);
+    sums->capacity = (int)lk_clamp(engine->workers * (THREAD_BYTES / floats), least, MOST_SEGMENTS);
     if (!(sums->segments = lk_allocate(sums->capacity * (int64_t)sizeof *sums->segments)) ||
         !(sums->row_firsts = lk_allocate((sums->capacity + 1) * (int64_t)sizeof(int))) ||
         !(sums->recent = lk_allocate(sums->capacity * floats)) ||

@@ -67,7 +67,7 @@ lk_status lk_signal_tuned_engine_create(const lk_signal_setup *setup, const lk_d
     t->kernels = lk_signal_find_kernels(device);
     *engine = &t->engine;
     lk_signal_tables tables = {0};
-    lk_status status = lk_signal_tables_create(setup, device->threads, &tables);
+    lk_status status = lk_signal_tables_create(setup, setup->multiple, device->threads, &tables);
     if (status == LK_OK)
         status = lk_signal_layout_create(setup, t->kernels, &tables, device->threads, &t->layout);
     t->engine.bins = tables.bins;

@@ -161,16 +161,12 @@ static lk_status add_basic_links(lk_signal_chain *chain, const lk_signal_tables 
     return add_link(chain, program, "signal_basic_sum", last);
 }
 
-static lk_status add_links(lk_signal_chain *chain, lk_signal_tables *t) {
+static lk_status add_links(lk_signal_chain *chain, const lk_signal_tables *t) {
     const lk_signal_options *o = &chain->setup->options;
     void *filter = NULL;
     void *chirp = NULL;
     lk_gpu_program *ends[2] = {NULL, NULL}; /* of the first link and the last */
     chain->bins = t->bins;
-    const signal_complex undone = {1.0 / (chain->tuned ? lk_signal_find_multiple(chain->setup) : 1),
-                                   0};
-    for (int n = 0; n < o->size; n++)
-        t->weights[n] = signal_times(t->weights[n], undone);
     LK_TRY(send_values(chain, t->weights, o->size, chain->tuned && !t->chirp, &chain->weights));
     LK_TRY(send_values(chain, t->filter, t->roots.length, false, &filter));
     if (o->operation == LK_SIGNAL_FFT)
@@ -228,7 +224,8 @@ lk_status lk_signal_chain_create(lk_signal_chain *chain) {
     if (chain->setup->options.operation == LK_SIGNAL_CONVERT)
         return add_conversion(chain);
     lk_signal_tables tables = {0};
-    lk_status status = lk_signal_tables_create(chain->setup, chain->device->threads, &tables);
+    lk_status status = lk_signal_tables_create(
+        chain->setup, chain->tuned ? chain->setup->multiple : 1, chain->device->threads, &tables);
     if (status == LK_OK)
         status = add_links(chain, &tables);
     lk_signal_tables_destroy(&tables);

@@ -31,12 +31,6 @@ bool lk_signal_shape_fits(const lk_gpu_limits *limits);
 int lk_signal_shapes_choose(const lk_signal_setup *setup, const lk_gpu_limits *limits,
                             lk_signal_shape shapes[2 * LK_SIGNAL_MOST_PARTS]);
 
-/* What the first of them multiplies levels by: see signal_source_part(). */
-static inline int lk_signal_find_multiple(const lk_signal_setup *s) {
-    const lk_signal_format *f = &s->options.format;
-    return f->type == LK_SIGNAL_U8 && f->offset == 127.4 && !s->options.remove_mean ? 5 : 1;
-}
-
 typedef struct lk_signal_defines {
     char text[2048];
 } lk_signal_defines;

@@ -68,9 +68,7 @@ LK_INLINE void signal_source_fetch(signal_source *s, const signal_member *m, int
     }
 }
 
-/* A level less its centre, times SIGNAL_MULTIPLE, which the weights undo. A multiple such as 5
- * makes an offset such as 127.4 whole, so that one exact operation takes it from a byte that has
- * been put under the exponent of 2^15. */
+/* A level less its centre, times the setup's multiple. */
 LK_INLINE float signal_source_part(const uint *words, const signal_coding *c, float coarse,
                                    float fine, int part) {
     if (SIGNAL_MULTIPLE == 1)

@@ -6,6 +6,7 @@
 typedef float signal_lane;
 typedef signal_complex signal_point;
 #define signal_splat(value) ((float)(value))
+#define signal_fuse_off(a, b, c) lk_fuse(-(a), b, c)
 #define signal_fuse(a, b, c) lk_fuse(a, b, c)
 
 #define SIGNAL_COLUMNS (SIGNAL_LENGTH / SIGNAL_PART)

@@ -42,7 +42,7 @@ static void define_coding(const signal_coding *c, lk_signal_defines *defines) {
 static void define_shape(const lk_signal_setup *s, const lk_signal_shape *shape,
                          lk_signal_defines *defines) {
     const bool raw = shape->source == SIGNAL_FROM_SAMPLES;
-    const int multiple = raw ? lk_signal_find_multiple(s) : 1;
+    const int multiple = raw ? s->multiple : 1;
     int64_t radices = 0;
     char *end = stpcpy(defines->text + strlen(defines->text), "#define SIGNAL_EACH_PASS(step)");
     for (int pass = 0; pass < shape->passes; pass++) {
