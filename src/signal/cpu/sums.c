@@ -10,6 +10,7 @@
 enum {
     /* Adding a segment to its row costs as much as a frame, so it has a full round of floats. But
      * one of long frames has fewer, to leave work for every thread. */
+    LEAST_SEGMENT_POINTS = 1 << 14,
     MOST_SEGMENT_POINTS = 1 << 17,
     LEAST_SEGMENT_FRAMES = 8,
     THREAD_BYTES = 256 << 10, /* of a round's sums, which should stay in its cache */
@@ -20,7 +21,7 @@ lk_status lk_signal_sums_create(const lk_signal_engine *engine, lk_signal_sums *
     const int length = engine->setup->length;
     sums->engine = engine;
     sums->segment_frames = (int)lk_max(
-        LK_SIGNAL_TASK_POINTS / length,
+        LEAST_SEGMENT_POINTS / length,
         lk_clamp(MOST_SEGMENT_POINTS / length, LEAST_SEGMENT_FRAMES, SIGNAL_FLOAT_FRAMES));
     const bool settles = !engine->bins.max_hold && sums->segment_frames > engine->float_frames;
     const int64_t floats = engine->order.slots * (int64_t)sizeof(float);

@@ -4,8 +4,8 @@
 
 enum {
     /* Frames whose powers are added in one float before they join a sum of twice the precision.
-     * Equal ones, which are the worst, then lose under 4e-7. */
-    SIGNAL_FLOAT_FRAMES = 32
+     * Equal ones, which are the worst, then lose up to 5e-7. */
+    SIGNAL_FLOAT_FRAMES = 16
 };
 
 /* `count` rows share each * count + extra frames. */

@@ -42,13 +42,14 @@ LK_KERNEL signal_basic_sum(SIGNAL_PARAMETERS) {
     const int k = lk_global_x() % launch.bins.count;
     const signal_share share = signal_find_share(&launch.split, lk_global_x() / launch.bins.count);
     LK_GLOBAL float *sum = sums + (lk_long)share.way * launch.bins.count + k;
+    LK_GLOBAL float *settled = sum + launch.settled_first;
     float recent = share.done ? *sum : 0;
     for (int turn = 0; turn < share.count; turn++) {
         const int frame = share.first + turn * launch.split.ways, done = share.done + turn + 1;
         const float power = signal_power(from[frame * launch.length + k]);
         recent = launch.bins.max_hold ? signal_hold(recent, power) : recent + power;
         if (!launch.bins.max_hold && done % SIGNAL_FLOAT_FRAMES == 0)
-            recent = signal_settle(sum + launch.settled_first, done, recent);
+            recent = signal_settle(settled, done > SIGNAL_FLOAT_FRAMES ? *settled : 0, recent);
     }
     if (share.count)
         *sum = recent;

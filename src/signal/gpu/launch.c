@@ -141,7 +141,7 @@ static int64_t sum(call *c, lk_signal_work *part, int64_t end) {
     const int64_t row = lk_signal_find_row(rows, part->first);
     const int64_t whole = lk_signal_find_row(rows, part->first + part->frames) - row;
     const bool short_rows =
-        chain->tuned && ways == 1 && rows->each < SIGNAL_FLOAT_FRAMES - 1 && whole > workers;
+        chain->tuned && rows->each + (rows->extra > 0) < SIGNAL_FLOAT_FRAMES && whole > workers;
     const bool walks = short_rows && signal_row_start(rows, row) == part->first;
     const int ring = chain->most_ways / ways;
     signal_split split = split_frames(rows, part->first, part->frames, ways,

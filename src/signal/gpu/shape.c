@@ -123,6 +123,8 @@ static void complete_shape(const lk_signal_setup *setup, const lk_gpu_limits *li
         search_teams(s, setup->length, limits);
     }
     s->pitch = (s->part + (s->padded ? s->part / s->radices[0] : 0)) | !whole;
+    s->regrouped = tweak("T_RG", 0);
+    s->pitch += s->regrouped ? 33 * s->radices[2] : 0;
     s->halved = (s->teams * s->pitch + s->team) * 8 > limits->local_bytes;
     choose_kept(setup, s);
     if (getenv("T_SHOW"))

@@ -61,20 +61,13 @@ LK_INLINE signal_share signal_find_share(const signal_split *s, int worker) {
     return share;
 }
 
-/* Adds `more` to `*sum`, and returns what the rounding left out. */
-LK_INLINE float signal_add_exactly(float *sum, float more) {
-    const float before = *sum, after = before + more, taken = after - before;
-    *sum = after;
-    return (before - (after - taken)) + (more - taken);
-}
-
-/* A way's sum for a bin is two floats. The recent one takes each power, and moves to the settled
- * one when the way has `done` a whole number of rounds. Returns what stays in it. */
-LK_INLINE float signal_settle(LK_GLOBAL float *settled, int done, float recent) {
-    float sum = done > SIGNAL_FLOAT_FRAMES ? *settled : 0;
-    recent = signal_add_exactly(&sum, recent);
-    *settled = sum;
-    return recent;
+/* A way's sum for a bin is two floats. The recent one takes each power, and after each round moves
+ * to the settled one, which was `before`. Returns what the rounding left out, which stays: exactly
+ * that, but for the few times that the settled sum doubles. */
+LK_INLINE float signal_settle(LK_GLOBAL float *settled, float before, float recent) {
+    const float after = before + recent;
+    *settled = after;
+    return recent - (after - before);
 }
 
 /* A sum of twice the precision. */
@@ -83,7 +76,9 @@ typedef struct signal_wide {
 } signal_wide;
 
 LK_INLINE void signal_wide_add(signal_wide *sum, float high, float low) {
-    sum->low += signal_add_exactly(&sum->high, high) + low;
+    const float before = sum->high, after = before + high, taken = after - before;
+    sum->high = after;
+    sum->low += (before - (after - taken)) + (high - taken) + low;
 }
 
 LK_INLINE void signal_wide_join(signal_wide *sum, float high, float low, bool largest) {

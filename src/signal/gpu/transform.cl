@@ -9,8 +9,12 @@
  * twiddles between the kernels are in the passes' own. */
 
 /* Before which pass the next frame is fetched: the quicker way, as measured. */
+#ifdef T_AT
+#define SIGNAL_FETCHING_PASS T_AT
+#else
 #define SIGNAL_FETCHING_PASS \
     (SIGNAL_PADDED && SIGNAL_COLUMNS == 1 && SIGNAL_PASSES > 2 ? SIGNAL_LAST : 0)
+#endif
 
 typedef struct signal_twiddles {
     signal_point of[SIGNAL_PASSES][SIGNAL_POINTS];
@@ -26,22 +30,26 @@ LK_INLINE void signal_load_twiddles(signal_twiddles *t, LK_GLOBAL const signal_c
     const uint span = signal_span(pass), radix = signal_radix(pass);
     LK_UNROLL
     for (int i = 0; i < signal_points(pass); i++) {
-        const uint place = (m->place + signal_butterfly_offset(pass, i) % span) % span;
-        LK_GLOBAL const signal_complex *own =
-            table + (m->column % SIGNAL_SPAN + place * SIGNAL_SPAN);
+        const uint offset = signal_butterfly_offset(pass, i) % span, apart = SIGNAL_PADDED ? offset : 0;
+        const uint place = (m->place + offset - apart) % span;
+        LK_GLOBAL const signal_complex *own = table + (m->column % SIGNAL_SPAN + place * SIGNAL_SPAN);
         if (signal_is_turned(pass) && i % radix < signal_count_twiddles(radix))
-            t->of[pass][i] = own[(1 + i % radix) * span * SIGNAL_SPAN];
+            t->of[pass][i] = own[((1 + i % radix) * span + apart) * SIGNAL_SPAN];
     }
+}
+
+LK_INLINE const signal_member *signal_member_for(int pass, const signal_member *in, const signal_member *out) {
+    return pass >= (SIGNAL_REGROUPED ? 1 : SIGNAL_LAST) ? out : in;
 }
 
 LK_INLINE void signal_run_pass(LK_LOCAL signal_cell *board, signal_twiddles *t,
                                LK_GLOBAL const signal_complex *table, const signal_member *in,
                                const signal_member *out, int pass, signal_point *v) {
-    const signal_member *m = pass == SIGNAL_LAST ? out : in;
+    const signal_member *m = signal_member_for(pass, in, out);
     if (pass >= SIGNAL_KEPT_PASSES)
         signal_load_twiddles(t, table, m, pass);
     if (pass > 0)
-        signal_exchange(board, in, m, pass - 1, v);
+        signal_exchange(board, signal_member_for(pass - 1, in, out), m, pass - 1, v);
     LK_UNROLL
     for (int i = 0; i < signal_points(pass); i += signal_radix(pass))
         signal_butterfly(v + i, signal_radix(pass),
@@ -59,7 +67,8 @@ LK_INLINE void signal_take_turns(LK_LOCAL signal_cell *board, int unit, SIGNAL_P
     /* Neighbours read neighbouring columns. The first kernel writes each column as a row. */
     const signal_member in = signal_find_member(&launch.split, SIGNAL_COLUMNS > 1);
     const bool transposes = SIGNAL_COLUMNS > 1 && SIGNAL_SPAN == 1 && SIGNAL_PASSES > 1;
-    const signal_member out = transposes ? signal_find_member(&launch.split, false) : in;
+    signal_member out = transposes ? signal_find_member(&launch.split, false) : in;
+    out.place = signal_regroup(out.place);
     signal_source source;
     signal_sink sink;
     signal_twiddles t;
@@ -68,7 +77,7 @@ LK_INLINE void signal_take_turns(LK_LOCAL signal_cell *board, int unit, SIGNAL_P
         signal_source_load_weights(&source, &in, weights);
 #define SIGNAL_KEEP(pass)          \
     if (pass < SIGNAL_KEPT_PASSES) \
-        signal_load_twiddles(&t, twiddles, pass == SIGNAL_LAST ? &out : &in, pass);
+        signal_load_twiddles(&t, twiddles, signal_member_for(pass, &in, &out), pass);
     SIGNAL_EACH_PASS(SIGNAL_KEEP);
     lk_await_turn();
     signal_sink_open(&sink, &out, &launch.split, sums);
