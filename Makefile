@@ -1,7 +1,7 @@
 # The front door to CMake. Each target first installs what it lacks (see scripts/install.sh).
 #   make          the libraries and build/lockstep
 #   make install  put them, the headers and the package files under PREFIX (/usr/local)
-#   make demo     match a generated scene and write pictures
+#   make demo     run on a generated scene and radio band, and write pictures
 #   make test     lint and every test; or one of its parts, by name
 #   make bench    time Lockstep beside its peers; ARGS are passed on
 #   make format   reformat the sources

@@ -18,8 +18,3 @@ add_subdirectory(stereo)
 if(LOCKSTEP_COMMAND)
   add_subdirectory(io)
 endif()
-
-# A tone of amplitude 0.5, over Hann's 1.5 bins of 2 kHz.
-add_test(NAME spectrum_example COMMAND spectrum_example)
-set_tests_properties(spectrum_example PROPERTIES PASS_REGULAR_EXPRESSION
-                                                 "peak: -40.8 dB/Hz at 300000 Hz")

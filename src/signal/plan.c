@@ -11,7 +11,8 @@ static lk_work estimate_work(const lk_signal_setup *s) {
     const bool sums = s->options.operation == LK_SIGNAL_SPECTRUM;
     const double bytes = (double)s->typical_bytes + (sums ? 0 : frames * (double)s->result_bytes);
     const double steps = frames * s->length * log2(s->length) * (s->length > s->bins.size ? 2 : 1);
-    return (lk_work){.core_seconds = 0.1e-9 * steps + 0.05e-9 * bytes,
+    return (lk_work){.core_seconds =
+                         (s->length > 1 << 17 ? 0.25e-9 : 0.11e-9) * steps + 0.05e-9 * bytes,
                      .plain_seconds = 6e-9 * steps + 1e-9 * bytes,
                      .gpu_seconds = 0.3e-12 * (steps + bytes),
                      .bytes = (int64_t)fmin(bytes, 0x1p62)};

@@ -9,10 +9,15 @@ else()
 endif()
 set_tests_properties(signal_agree_gpu PROPERTIES ENVIRONMENT LOCKSTEP_CACHE=/dev/null)
 
+# A tone of amplitude 0.5, over Hann's 1.5 bins of 2 kHz.
+add_test(NAME spectrum_example COMMAND spectrum_example)
+set_tests_properties(spectrum_example PROPERTIES PASS_REGULAR_EXPRESSION
+                                                 "peak: -40.8 dB/Hz at 300000 Hz")
+
 add_library(signal_support STATIC samples.c)
 target_include_directories(signal_support PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(signal_support PUBLIC runtime_support)
-foreach(name arguments host names results streams)
+foreach(name arguments host names nvrtc results streams)
   lk_add_test(signal_${name} SOURCES test_${name}.c LIBRARIES signal_support)
 endforeach()
 target_link_libraries(test_signal_host PRIVATE counted_allocations)

@@ -49,6 +49,36 @@ static void check_long_mean(const lk_device *device) {
     free(chunk.data);
 }
 
+/* Equal frames round the same way each time, which is the worst for a sum in floats. */
+static void check_steady_means(const lk_device *device) {
+    enum {
+        SIZE = 256,
+        FRAMES = 64
+    };
+    static int16_t pairs[FRAMES * SIZE][2];
+    static float power[SIZE];
+    const lk_array samples = {pairs, LK_U8, .rank = 1, .shape = {sizeof pairs}};
+    const lk_array found = {power, LK_F32, .rank = 1, .shape = {SIZE}};
+    const lk_signal_options options = {LK_SIGNAL_SPECTRUM,
+                                       {LK_SIGNAL_S16, .is_complex = true},
+                                       SIZE,
+                                       LK_SIGNAL_BOXCAR,
+                                       .overlap = LK_OFF};
+    lk_signal_plan *plan = NULL;
+    assert_ok(lk_signal_plan_create(device, &samples, &options, &plan));
+    for (int re = 1, im = 30000; re < 32768; re += 53, im = im * 77 % 32749) {
+        for (int n = 0; n < FRAMES * SIZE; n++) {
+            pairs[n][0] = (int16_t)re;
+            pairs[n][1] = (int16_t)im;
+        }
+        assert_ok(lk_signal_run(plan, &samples, &found, NULL));
+        const double right = SIZE * (pow(re / 32768.0, 2) + pow(im / 32768.0, 2));
+        if (fabs(power[SIZE / 2] / right - 1) > 0.6 * LK_SIGNAL_TOLERANCE)
+            fail_msg("%d, %d has the power %.9g, not %.9g", re, im, power[SIZE / 2], right);
+    }
+    lk_signal_plan_destroy(plan);
+}
+
 /* Zeros that take no memory until they are written. */
 static lk_array map_zeros(int64_t bytes) {
     void *data = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE,
@@ -109,6 +139,14 @@ static void codes_are_exact_and_means_accurate_on_the_host(void **state) {
     }
 }
 
+static void steady_means_leave_room_for_the_transform(void **state) {
+    (void)state;
+    lk_device *device = NULL;
+    assert_ok(lk_device_open(&(lk_device_options){.name = "cpu"}, &device));
+    check_steady_means(device);
+    lk_device_close(device);
+}
+
 static void bytes_past_4_gib_are_reached(void **state) {
     (void)state;
     for (int host = 0; host < HOSTS; host++) {
@@ -139,6 +177,7 @@ static void codes_are_exact_and_means_accurate_on_a_gpu(void **state) {
 int main(void) {
     const struct CMUnitTest on_host[] = {
         cmocka_unit_test(codes_are_exact_and_means_accurate_on_the_host),
+        cmocka_unit_test(steady_means_leave_room_for_the_transform),
         cmocka_unit_test(bytes_past_4_gib_are_reached),
         cmocka_unit_test(samples_past_32_bits_are_reached),
     };

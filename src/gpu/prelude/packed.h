@@ -113,7 +113,8 @@ LK_INLINE uint lk_bytes_pick(uint low, uint high, int places) {
     return result;
 }
 
-/* Loads 1 or 2 bytes. Written in C, a value that outlives a loop's turn is widened a second time. */
+/* Loads 1 or 2 bytes. Written in C, a value that outlives a loop's turn is widened a second time.
+ */
 LK_INLINE uint lk_load_narrow(LK_GLOBAL const uchar *at, int bytes) {
 #if LK_PTX
     uint word;

@@ -32,8 +32,6 @@ static int choose_down(int length, int lanes) {
     const bool may_stack = length * lanes * 8 <= STACKED_BYTES;
     double least_cost = may_stack ? length * (estimate_line(length) + 20) : INFINITY;
     int best = 0;
-    if (getenv("T_DOWN"))
-        return atoi(getenv("T_DOWN"));
     for (int across = 2; across * across <= length; across++) {
         const int down = length / across;
         if (length % across)

@@ -132,34 +132,40 @@ int64_t lk_signal_count_written(const lk_signal_work *work) {
            (work->peek && signal_row_start(&work->rows, row) < end);
 }
 
-/* Cuts `part` to what one launch takes, and returns how many rows that writes. */
-static int64_t sum(call *c, lk_signal_work *part, int64_t end) {
-    const lk_signal_chain *chain = c->chain;
+/* The split of as much of some work as one launch can sum. Where rows are too many and too short to
+ * be worth a worker each, workers walk through the whole ones, and one under way goes by itself. */
+static signal_split split_sums(const lk_signal_chain *chain, const lk_signal_work *work) {
+    const signal_rows *rows = &work->rows;
     const int workers = chain->links[chain->link_count - 1].workers;
-    const int ways = (int)lk_clamp(part->rows.each / WAY_FRAMES, 1, workers);
-    const signal_rows *rows = &part->rows;
-    const int64_t row = lk_signal_find_row(rows, part->first);
-    const int64_t whole = lk_signal_find_row(rows, part->first + part->frames) - row;
-    const bool short_rows =
-        chain->tuned && rows->each + (rows->extra > 0) < SIGNAL_FLOAT_FRAMES && whole > workers;
-    const bool walks = short_rows && signal_row_start(rows, row) == part->first;
+    const int ways = (int)lk_clamp(rows->each / WAY_FRAMES, 1, workers);
     const int ring = chain->most_ways / ways;
-    signal_split split = split_frames(rows, part->first, part->frames, ways,
-                                      walks        ? whole
-                                      : short_rows ? 1
-                                                   : ring);
+    const int64_t row = lk_signal_find_row(rows, work->first);
+    const int64_t whole = lk_signal_find_row(rows, work->first + work->frames) - row;
+    const bool many =
+        chain->tuned && rows->each + (rows->extra > 0) < SIGNAL_FLOAT_FRAMES && whole > workers;
+    const bool walks = many && signal_row_start(rows, row) == work->first;
+    signal_split split = split_frames(rows, work->first, work->frames, ways,
+                                      !many   ? ring
+                                      : walks ? whole
+                                              : 1);
     split.ring = ring;
     split.ring_first = (int)(row % ring);
-    part->frames = split.frames;
-    part->peek &= part->first + part->frames == end;
     if (walks) {
         split.walk = (int)lk_divide_up(whole, workers);
         split.turns = (int)(signal_row_start(rows, split.walk) + (rows->extra > 0));
     }
+    return split;
+}
+
+/* Cuts `part` to what one launch takes, and returns how many rows that writes. */
+static int64_t sum(call *c, lk_signal_work *part, int64_t end) {
+    const signal_split split = split_sums(c->chain, part);
+    part->frames = split.frames;
+    part->peek &= part->first + part->frames == end;
     if (split.frames > 0)
         transform(c, split.frames, &split);
     const int64_t written = lk_signal_count_written(part);
-    if (written > 0 && !walks)
+    if (written > 0 && split.walk == 1)
         fold(c, &split, written);
     return written;
 }

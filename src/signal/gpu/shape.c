@@ -4,18 +4,21 @@
 #include "signal/twiddles.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    LONGEST_FRAME = 11200, /* in one kernel */
-    LONGEST_COLUMN = 512,  /* so that a group has 8 of them, and reads whole sectors of memory */
+    /* In one kernel. Half of its points fit 48 KiB of local memory, or as many fewer as it has. */
+    LONGEST_FRAME = 11200,
+    USUAL_LOCAL_BYTES = 48 << 10,
+    LEAST_LOCAL_BYTES = 24 << 10,
+    LONGEST_COLUMN = 512, /* so that a group has 8 of them, and reads whole sectors of memory */
     GROUP_POINTS = 4096,
-    USUAL_POINTS = 16, /* of a member */
-    MOST_POINTS = 36,
+    /* Points of a member. 16 fit 128 registers. 32 take all 255, but save a pass. */
+    USUAL_POINTS = 16,
+    MOST_POINTS = 32,
+    UNIT_POINTS = 12288, /* that a unit's registers hold beside all else */
     UNIT_REGISTERS = 65536,
-    UNIT_LOCAL_BYTES = 200 << 10,
-    LEAST_LOCAL_BYTES = 24 << 10
+    LANES = 32 /* that are given registers together */
 };
 
 bool lk_signal_shape_fits(const lk_gpu_limits *limits) {
@@ -48,7 +51,7 @@ static double estimate_cost(const lk_signal_shape *s, int length, int lanes) {
     for (int pass = 0; pass < s->passes; pass++)
         cost += count_points(s, s->team, pass) * (3 + log2(s->radices[pass]));
     cost *= items / s->teams * (1 + 0.02 * abs(s->points - USUAL_POINTS));
-    return cost * fmax(s->points * items / 12288, 1) *
+    return cost * fmax(s->points * items / UNIT_POINTS, 1) *
            (s->part < length ? fmax(8.0 / s->teams, 1) : 1);
 }
 
@@ -70,69 +73,49 @@ static void search_teams(lk_signal_shape *s, int length, const lk_gpu_limits *li
     }
 }
 
-static int tweak(const char *name, int value) {
-    const char *text = getenv(name);
-    return text ? atoi(text) : value;
+/* For a power of two. A short frame is spread over 4 or 8 members, so that they write whole
+ * sectors, and a long one has small groups, so that few members wait for each other. */
+static void divide_team(lk_signal_shape *s, int length) {
+    const int few = s->part > 64 ? USUAL_POINTS : s->part > 16 ? 8 : (int)lk_min(s->part, 4);
+    const int points = s->part > 256 && s->part == length ? MOST_POINTS : few;
+    s->passes = lk_signal_choose_radices(s->part, points, false, s->radices);
+    set_team(s, s->part / points, points == MOST_POINTS ? 2 * LANES : SIGNAL_ITEMS, length);
 }
 
-/* What a member keeps from frame to frame, as far as its registers go. */
+/* What a member keeps from frame to frame, as far as its registers go. Some are left for addresses,
+ * of which odd radices need many. */
 static void choose_kept(const lk_signal_setup *setup, lk_signal_shape *s) {
-    const bool raw = s->source == SIGNAL_FROM_SAMPLES;
-    const int first = count_points(s, s->team, 0), items = s->team * s->teams;
+    const bool raw = s->source == SIGNAL_FROM_SAMPLES, convolves = setup->length > setup->bins.size;
+    const int first = count_points(s, s->team, 0);
+    const int items = (int)lk_round_up(s->team * s->teams, LANES);
     const int words = raw ? (int)lk_divide_up(setup->coding.bytes * setup->coding.parts, 4) : 2;
-    s->groups =
-        (int)lk_max(UNIT_REGISTERS / (s->points > 20 ? 256 : 128) / lk_round_up(items, 32), 1);
-    s->groups = tweak("T_GROUPS", s->groups);
-    int spare = (int)lk_min(UNIT_REGISTERS / s->groups / lk_round_up(items, 32), 255) -
-                (s->padded ? 16 : (setup->length > setup->bins.size ? 40 : 60)) - 2 * s->points;
+    s->groups = (int)lk_max(UNIT_REGISTERS / (s->points > 20 ? 256 : 128) / items, 1);
+    int spare = (int)lk_min(UNIT_REGISTERS / s->groups / items, 255) - 2 * s->points;
+    spare -= s->padded ? 16 : convolves ? 40 : 60;
     if (s->sink == SIGNAL_TO_SUMS)
         spare -= count_points(s, s->team, s->passes - 1);
     s->ahead = words * first <= spare && words <= 2;
-    s->ahead = tweak("T_AHEAD", s->ahead);
     spare -= s->ahead * words * first;
-    if (raw)
-        spare -= setup->length > setup->bins.size || setup->options.window != LK_SIGNAL_BOXCAR
-                     ? first
-                     : 0;
+    if (raw && (convolves || setup->options.window != LK_SIGNAL_BOXCAR))
+        spare -= first;
     for (int pass = 0, span = 1; pass < s->passes; span *= s->radices[pass++]) {
         const int rounds = s->team % span ? count_points(s, s->team, pass) / s->radices[pass] : 1;
         spare -= span * s->span > 1 ? 2 * rounds * signal_count_twiddles(s->radices[pass]) : 0;
         s->kept_passes += spare >= 0;
     }
-    s->kept_passes = (int)lk_min(tweak("T_KEPT", s->kept_passes), s->passes);
 }
 
 static void complete_shape(const lk_signal_setup *setup, const lk_gpu_limits *limits,
                            lk_signal_shape *s) {
-    const bool whole = s->part == setup->length;
     s->padded = is_power_of_two(s->part);
-    if (s->padded) {
-        /* A short frame is spread over 4 or 8 members, so that they write whole sectors. */
-        int points = s->part > 256 && whole ? 32 : s->part > 64 ? 16 : s->part > 16 ? 8 : 4;
-        points = (int)lk_min(tweak("T_POINTS", points), s->part);
-        s->passes = lk_signal_choose_radices(s->part, points, false, s->radices);
-        if (getenv("T_R")) {
-            int a = tweak("T_R", 0);
-            s->passes = 0;
-            for (; a; a /= 10)
-                s->radices[s->passes++] = 1 << a % 10;
-        }
-        set_team(s, s->part / points, tweak("T_ITEMS", points > 16 ? 64 : SIGNAL_ITEMS),
-                 setup->length);
-    } else {
+    if (s->padded)
+        divide_team(s, setup->length);
+    else
         search_teams(s, setup->length, limits);
-    }
-    s->pitch = (s->part + (s->padded ? s->part / s->radices[0] : 0)) | !whole;
-    s->regrouped = tweak("T_RG", 0);
-    s->pitch += s->regrouped ? 33 * s->radices[2] : 0;
+    /* An odd pitch spreads the teams of neighbouring columns over the banks. */
+    s->pitch = (s->part + (s->padded ? s->part / s->radices[0] : 0)) | (s->part < setup->length);
     s->halved = (s->teams * s->pitch + s->team) * 8 > limits->local_bytes;
     choose_kept(setup, s);
-    if (getenv("T_SHOW"))
-        fprintf(stderr,
-                "part %d r %d %d %d %d (%d) team %d x%d groups %d points %d kept %d ahead %d "
-                "halved %d\n",
-                s->part, s->radices[0], s->radices[1], s->radices[2], s->radices[3], s->passes,
-                s->team, s->teams, s->groups, s->points, s->kept_passes, s->ahead, s->halved);
 }
 
 /* Splits a length into `count` factors of which the largest is least, and returns that. */
@@ -155,7 +138,8 @@ int lk_signal_shapes_choose(const lk_signal_setup *setup, const lk_gpu_limits *l
                             lk_signal_shape shapes[2 * LK_SIGNAL_MOST_PARTS]) {
     int parts[LK_SIGNAL_MOST_PARTS] = {setup->length};
     int count = 1;
-    if (setup->length > lk_min(tweak("T_LONG", LONGEST_FRAME), limits->local_bytes * 11 / 48))
+    if (setup->length >
+        LONGEST_FRAME * lk_min(limits->local_bytes, USUAL_LOCAL_BYTES) / USUAL_LOCAL_BYTES)
         for (count = 2; split_length(setup->length, count, parts) > LONGEST_COLUMN;)
             count++;
     const int total = setup->length > setup->bins.size ? 2 * count : count;

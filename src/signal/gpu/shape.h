@@ -14,11 +14,11 @@ enum {
 typedef struct lk_signal_shape {
     int source, sink;
     int part, span;
-    int passes, radices[2 * LK_SIGNAL_MOST_PASSES];
-    int team, teams; /* work-items in a team, and teams in a group */
-    int groups;      /* that a unit holds at once */
-    int points;      /* the most that a member has */
-    int pitch;       /* of teams in local memory */
+    int passes, radices[2 * LK_SIGNAL_MOST_PASSES]; /* with room for shapes that are only tried */
+    int team, teams;                                /* work-items in a team, and teams in a group */
+    int groups;                                     /* that a unit holds at once */
+    int points;                                     /* the most that a member has */
+    int pitch;                                      /* of teams in local memory */
     bool padded, regrouped, halved;
     int kept_passes; /* whose twiddles stay in registers; if any do, so do the weights */
     bool ahead;      /* the next frame is fetched during this one */

@@ -24,11 +24,13 @@ LK_INLINE bool signal_sink_keeps(const signal_sink *s, const signal_member *m, i
 
 LK_INLINE LK_GLOBAL float *signal_sink_way(const signal_sink *s, const signal_member *m,
                                            LK_GLOBAL float *sums) {
-    return sums + ((lk_long)m->share.way * SIGNAL_BINS + (SIGNAL_REGROUPED ? lk_item_x() % SIGNAL_TEAM : s->first));
+    return sums + ((lk_long)m->share.way * SIGNAL_BINS +
+                   (SIGNAL_REGROUPED ? lk_item_x() % SIGNAL_TEAM : s->first));
 }
 
 /* A way's sums, which are 0 until they are `there`. */
-LK_INLINE void signal_sink_load(const signal_sink *s, const signal_member *m, LK_GLOBAL const float *way, bool there, float *sums) {
+LK_INLINE void signal_sink_load(const signal_sink *s, const signal_member *m,
+                                LK_GLOBAL const float *way, bool there, float *sums) {
     LK_UNROLL
     for (int i = 0; i < signal_points(SIGNAL_LAST); i++)
         sums[i] = there && signal_sink_keeps(s, m, i) ? way[signal_sink_offset(i)] : 0;
@@ -41,7 +43,8 @@ LK_INLINE void signal_sink_open(signal_sink *s, const signal_member *m, const si
     s->row_end = SIGNAL_ROWS ? (int)signal_split_start(split, s->row + 1) : 0;
     s->first = m->column / SIGNAL_SPAN * SIGNAL_SPAN * SIGNAL_PART + m->column % SIGNAL_SPAN +
                m->place * SIGNAL_SPAN;
-    signal_sink_load(s, m, signal_sink_way(s, m, sums), SIGNAL_SINK == SIGNAL_TO_SUMS && m->share.done, s->sums);
+    signal_sink_load(s, m, signal_sink_way(s, m, sums),
+                     SIGNAL_SINK == SIGNAL_TO_SUMS && m->share.done, s->sums);
 }
 
 LK_INLINE void signal_sink_close(const signal_sink *s, const signal_member *m,

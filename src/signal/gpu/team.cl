@@ -53,9 +53,9 @@ LK_INLINE signal_member signal_find_member(const signal_split *split, bool acros
     return member;
 }
 
-/* After a first pass of radix 32, there are 32 separate transforms. A team that is `regrouped` gives
- * each of them to neighbouring members, so that the last exchange waits for no others. This is the
- * place that a member then takes. */
+/* After a first pass of radix 32, there are 32 separate transforms. A team that is `regrouped`
+ * gives each of them to neighbouring members, so that the last exchange waits for no others. This
+ * is the place that a member then takes. */
 LK_INLINE uint signal_regroup(uint place) {
     const uint sharers = SIGNAL_REGROUPED ? SIGNAL_TEAM / 32 : 1, lane = place % 32;
     return SIGNAL_REGROUPED ? place / 32 + lane / sharers * sharers + lane % sharers * 32 : place;
@@ -110,7 +110,8 @@ LK_INLINE LK_LOCAL signal_cell *signal_cell_after(LK_LOCAL signal_cell *board,
                                                   const signal_member *m, int pass, int i) {
     const uint round = signal_butterfly_offset(pass, i), span = signal_span(pass);
     const uint apart = SIGNAL_PADDED || SIGNAL_TEAM % span == 0 ? round : 0;
-    board += m->team * SIGNAL_PITCH + signal_pad(pass, signal_spread(pass, m->place + round - apart));
+    board +=
+        m->team * SIGNAL_PITCH + signal_pad(pass, signal_spread(pass, m->place + round - apart));
     return board + signal_pad(pass, signal_spread(pass, apart) + i % signal_radix(pass) * span);
 }
 

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 extern const char lk_signal_basic_text[], lk_signal_convert_text[], lk_signal_transform_text[];
 
@@ -91,7 +90,5 @@ lk_gpu_source lk_signal_tuned_source(const lk_signal_setup *setup, const lk_sign
     if (!shape)
         return (lk_gpu_source){"signal (convert)", defines->text, lk_signal_convert_text};
     define_shape(setup, shape, defines);
-    if (getenv("T_DEF"))
-        sprintf(defines->text + strlen(defines->text), "#define %s\n", getenv("T_DEF"));
     return (lk_gpu_source){"signal (transform)", defines->text, lk_signal_transform_text};
 }

@@ -9,12 +9,8 @@
  * twiddles between the kernels are in the passes' own. */
 
 /* Before which pass the next frame is fetched: the quicker way, as measured. */
-#ifdef T_AT
-#define SIGNAL_FETCHING_PASS T_AT
-#else
 #define SIGNAL_FETCHING_PASS \
     (SIGNAL_PADDED && SIGNAL_COLUMNS == 1 && SIGNAL_PASSES > 2 ? SIGNAL_LAST : 0)
-#endif
 
 typedef struct signal_twiddles {
     signal_point of[SIGNAL_PASSES][SIGNAL_POINTS];
@@ -30,15 +26,18 @@ LK_INLINE void signal_load_twiddles(signal_twiddles *t, LK_GLOBAL const signal_c
     const uint span = signal_span(pass), radix = signal_radix(pass);
     LK_UNROLL
     for (int i = 0; i < signal_points(pass); i++) {
-        const uint offset = signal_butterfly_offset(pass, i) % span, apart = SIGNAL_PADDED ? offset : 0;
+        const uint offset = signal_butterfly_offset(pass, i) % span,
+                   apart = SIGNAL_PADDED ? offset : 0;
         const uint place = (m->place + offset - apart) % span;
-        LK_GLOBAL const signal_complex *own = table + (m->column % SIGNAL_SPAN + place * SIGNAL_SPAN);
+        LK_GLOBAL const signal_complex *own =
+            table + (m->column % SIGNAL_SPAN + place * SIGNAL_SPAN);
         if (signal_is_turned(pass) && i % radix < signal_count_twiddles(radix))
             t->of[pass][i] = own[((1 + i % radix) * span + apart) * SIGNAL_SPAN];
     }
 }
 
-LK_INLINE const signal_member *signal_member_for(int pass, const signal_member *in, const signal_member *out) {
+LK_INLINE const signal_member *signal_member_for(int pass, const signal_member *in,
+                                                 const signal_member *out) {
     return pass >= (SIGNAL_REGROUPED ? 1 : SIGNAL_LAST) ? out : in;
 }
 
