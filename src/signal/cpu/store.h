@@ -81,6 +81,11 @@ static void sum_stack(const lk_signal_batch *batch, const signal_bins *bins, sig
         for (int k = 0; k < kept; k += LANES) {
             lk_f32 four[4];
             transpose_part(&line[k].re, first, four);
+            if (!holds && first + 4 <= count && batch->to[first] == batch->to[first + 3]) {
+                lk_f32 *sum = (lk_f32 *)(batch->to[first] + k); /* the same, but in a register */
+                *sum = *sum + four[0] + four[1] + four[2] + four[3];
+                continue;
+            }
             LK_UNROLL
             for (int i = 0; i < 4; i++) {
                 if (first + i >= count)

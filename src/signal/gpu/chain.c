@@ -10,6 +10,7 @@
 enum {
     LAUNCH_FRAMES = 1 << 28,  /* so that kernels can count in 32 bits */
     SCRATCH_POINTS = 1 << 24, /* between kernels: enough that launching them costs little */
+    LEAST_FRAMES = 2, /* share the loading of tables and sums, which is a third of the traffic */
     CENTRED_FRAMES = 1 << 20,
     CENTRE_PIECE = 1 << 14, /* samples */
     ROWS_BINS = 1 << 24     /* of the sums of a spectrogram's launch */
@@ -187,7 +188,7 @@ static lk_status add_buffers(lk_signal_chain *chain) {
     const int64_t typical = lk_signal_count_frames(s, s->typical_bytes);
     int64_t frames = lk_min(LAUNCH_FRAMES, (16LL * LAUNCH_FRAMES) / s->length);
     if (chain->link_count > 1)
-        frames = lk_clamp(SCRATCH_POINTS / s->length, 1, typical);
+        frames = lk_min(lk_max(SCRATCH_POINTS / s->length, LEAST_FRAMES), typical);
     else if (chain->centre)
         frames = lk_min(lk_min(frames, CENTRED_FRAMES), typical);
     chain->most_frames = (int)frames;

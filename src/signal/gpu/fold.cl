@@ -7,7 +7,7 @@ LK_KERNEL signal_fold(SIGNAL_PARAMETERS) {
     const signal_bins *bins = &launch.bins;
     const int width = lk_items_x() / launch.lanes, tiles = (bins->count + width - 1) / width;
     const int row = lk_group_x() / tiles, lane = lk_item_x() / width;
-    int k = lk_group_x() % tiles * width + lk_item_x() % width;
+    const int k = lk_group_x() % tiles * width + lk_item_x() % width;
     const lk_long frames =
         min(signal_split_start(s, row + 1), (lk_long)s->frames) - signal_split_start(s, row);
     const int ways = k < bins->count ? (int)min(frames, (lk_long)s->ways) : 0;
@@ -31,9 +31,6 @@ LK_KERNEL signal_fold(SIGNAL_PARAMETERS) {
     }
     sum = signal_gather(board, sum, lane, launch.lanes, width, bins->max_hold);
     LK_GLOBAL float *out = (LK_GLOBAL float *)(result + launch.result_first);
-#if SIGNAL_REGROUPED
-    k += signal_regroup(k % SIGNAL_TEAM) - k % SIGNAL_TEAM;
-#endif
     if (lane == 0 && k < bins->count)
         out[(lk_long)row * bins->count + signal_bin_place(bins, k)] =
             (sum.high + sum.low) * (signal_row_factor(bins, frames) * signal_bin_sides(bins, k));

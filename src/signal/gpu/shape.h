@@ -19,7 +19,7 @@ typedef struct lk_signal_shape {
     int groups;                                     /* that a unit holds at once */
     int points;                                     /* the most that a member has */
     int pitch;                                      /* of teams in local memory */
-    bool padded, regrouped, halved;
+    bool padded, halved;
     int kept_passes; /* whose twiddles stay in registers; if any do, so do the weights */
     bool ahead;      /* the next frame is fetched during this one */
 } lk_signal_shape;

@@ -24,8 +24,7 @@ LK_INLINE bool signal_sink_keeps(const signal_sink *s, const signal_member *m, i
 
 LK_INLINE LK_GLOBAL float *signal_sink_way(const signal_sink *s, const signal_member *m,
                                            LK_GLOBAL float *sums) {
-    return sums + ((lk_long)m->share.way * SIGNAL_BINS +
-                   (SIGNAL_REGROUPED ? lk_item_x() % SIGNAL_TEAM : s->first));
+    return sums + ((lk_long)m->share.way * SIGNAL_BINS + s->first);
 }
 
 /* A way's sums, which are 0 until they are `there`. */

@@ -53,14 +53,6 @@ LK_INLINE signal_member signal_find_member(const signal_split *split, bool acros
     return member;
 }
 
-/* After a first pass of radix 32, there are 32 separate transforms. A team that is `regrouped`
- * gives each of them to neighbouring members, so that the last exchange waits for no others. This
- * is the place that a member then takes. */
-LK_INLINE uint signal_regroup(uint place) {
-    const uint sharers = SIGNAL_REGROUPED ? SIGNAL_TEAM / 32 : 1, lane = place % 32;
-    return SIGNAL_REGROUPED ? place / 32 + lane / sharers * sharers + lane % sharers * 32 : place;
-}
-
 /* How far the butterfly of a member's point i is from its first. */
 LK_INLINE int signal_butterfly_offset(int pass, int i) {
     return i / signal_radix(pass) * SIGNAL_TEAM;
@@ -80,9 +72,7 @@ LK_INLINE int signal_point_offset(int pass, int i) {
 /* For a power of two, a gap after each of the first pass's butterflies spreads them over the banks.
  * An index's parts then share no bit, so each can be padded alone. Other lengths start with an odd
  * radix, which needs none. */
-LK_INLINE uint signal_pad(int pass, uint index) {
-    if (SIGNAL_REGROUPED && pass == 1)
-        return index + index / 32 + index / signal_span(2) * 33;
+LK_INLINE uint signal_pad(uint index) {
     return SIGNAL_PADDED ? index + index / signal_radix(0) : index;
 }
 
@@ -101,8 +91,8 @@ typedef signal_point signal_cell;
 #define signal_part(point, part) (point)
 #endif
 
-LK_INLINE void signal_await_team(int pass) {
-    lk_barrier_within(SIGNAL_COLUMNS > 1 ? 0 : SIGNAL_REGROUPED && pass > 0 ? 32 : SIGNAL_TEAM);
+LK_INLINE void signal_await_team(void) {
+    lk_barrier_within(SIGNAL_COLUMNS > 1 ? 0 : SIGNAL_TEAM);
 }
 
 /* Where a pass leaves a member's point i: a pointer that it keeps, and a constant. */
@@ -110,26 +100,25 @@ LK_INLINE LK_LOCAL signal_cell *signal_cell_after(LK_LOCAL signal_cell *board,
                                                   const signal_member *m, int pass, int i) {
     const uint round = signal_butterfly_offset(pass, i), span = signal_span(pass);
     const uint apart = SIGNAL_PADDED || SIGNAL_TEAM % span == 0 ? round : 0;
-    board +=
-        m->team * SIGNAL_PITCH + signal_pad(pass, signal_spread(pass, m->place + round - apart));
-    return board + signal_pad(pass, signal_spread(pass, apart) + i % signal_radix(pass) * span);
+    board += m->team * SIGNAL_PITCH + signal_pad(signal_spread(pass, m->place + round - apart));
+    return board + signal_pad(signal_spread(pass, apart) + i % signal_radix(pass) * span);
 }
 
 /* From the places after a pass to those before the next. */
 LK_INLINE void signal_exchange(LK_LOCAL signal_cell *board, const signal_member *giver,
                                const signal_member *taker, int pass, signal_point *v) {
     LK_LOCAL const signal_cell *own =
-        board + (taker->team * SIGNAL_PITCH + signal_pad(pass, taker->place));
+        board + (taker->team * SIGNAL_PITCH + signal_pad(taker->place));
     LK_UNROLL
     for (int part = 0; part <= SIGNAL_HALVED; part++) {
-        signal_await_team(pass);
+        signal_await_team();
         LK_UNROLL
         for (int i = 0; i < signal_points(pass); i++)
             if (signal_has_point(giver, pass, i))
                 *signal_cell_after(board, giver, pass, i) = signal_part(v[i], part);
-        signal_await_team(pass);
+        signal_await_team();
         LK_UNROLL
         for (int i = 0; i < signal_points(pass + 1); i++) /* idle points read what is there */
-            signal_part(v[i], part) = own[signal_pad(pass, signal_point_offset(pass + 1, i))];
+            signal_part(v[i], part) = own[signal_pad(signal_point_offset(pass + 1, i))];
     }
 }

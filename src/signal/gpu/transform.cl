@@ -36,26 +36,19 @@ LK_INLINE void signal_load_twiddles(signal_twiddles *t, LK_GLOBAL const signal_c
     }
 }
 
-LK_INLINE const signal_member *signal_member_for(int pass, const signal_member *in,
-                                                 const signal_member *out) {
-    return pass >= (SIGNAL_REGROUPED ? 1 : SIGNAL_LAST) ? out : in;
-}
-
 LK_INLINE void signal_run_pass(LK_LOCAL signal_cell *board, signal_twiddles *t,
                                LK_GLOBAL const signal_complex *table, const signal_member *in,
                                const signal_member *out, int pass, signal_point *v) {
-    const signal_member *m = signal_member_for(pass, in, out);
+    const signal_member *m = pass == SIGNAL_LAST ? out : in;
     if (pass >= SIGNAL_KEPT_PASSES)
         signal_load_twiddles(t, table, m, pass);
     if (pass > 0)
-        signal_exchange(board, signal_member_for(pass - 1, in, out), m, pass - 1, v);
+        signal_exchange(board, in, m, pass - 1, v);
+    const int first_start = SIGNAL_JOINED ? SIGNAL_PAIRED : SIGNAL_PLAIN;
     LK_UNROLL
     for (int i = 0; i < signal_points(pass); i += signal_radix(pass))
         signal_butterfly(v + i, signal_radix(pass),
-                         pass == 0 && SIGNAL_JOINED ? SIGNAL_PAIRED
-                         : signal_is_turned(pass)   ? SIGNAL_TURNED
-                                                    : SIGNAL_PLAIN,
-                         t->of[pass] + i);
+                         signal_is_turned(pass) ? SIGNAL_TURNED : first_start, t->of[pass] + i);
 }
 
 /* Samples are loaded by accesses of `unit` bytes at most. */
@@ -66,8 +59,7 @@ LK_INLINE void signal_take_turns(LK_LOCAL signal_cell *board, int unit, SIGNAL_P
     /* Neighbours read neighbouring columns. The first kernel writes each column as a row. */
     const signal_member in = signal_find_member(&launch.split, SIGNAL_COLUMNS > 1);
     const bool transposes = SIGNAL_COLUMNS > 1 && SIGNAL_SPAN == 1 && SIGNAL_PASSES > 1;
-    signal_member out = transposes ? signal_find_member(&launch.split, false) : in;
-    out.place = signal_regroup(out.place);
+    const signal_member out = transposes ? signal_find_member(&launch.split, false) : in;
     signal_source source;
     signal_sink sink;
     signal_twiddles t;
@@ -76,7 +68,7 @@ LK_INLINE void signal_take_turns(LK_LOCAL signal_cell *board, int unit, SIGNAL_P
         signal_source_load_weights(&source, &in, weights);
 #define SIGNAL_KEEP(pass)          \
     if (pass < SIGNAL_KEPT_PASSES) \
-        signal_load_twiddles(&t, twiddles, signal_member_for(pass, &in, &out), pass);
+        signal_load_twiddles(&t, twiddles, pass == SIGNAL_LAST ? &out : &in, pass);
     SIGNAL_EACH_PASS(SIGNAL_KEEP);
     lk_await_turn();
     signal_sink_open(&sink, &out, &launch.split, sums);
