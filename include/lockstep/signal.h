@@ -170,7 +170,8 @@ LK_API int64_t lk_signal_stream_bytes(const lk_signal_stream *stream);
 LK_API lk_array lk_signal_stream_result(const lk_signal_stream *stream, int64_t bytes);
 
 /* Adds a chunk, which may be empty. `result` is as above, and is not used if that is empty or for
- * LK_SIGNAL_SPECTRUM. It allocates nothing. A chunk that is refused changes nothing, but after a
+ * LK_SIGNAL_SPECTRUM. It allocates nothing, but that an array on a GPU may need the pinned memory
+ * that the device keeps for lk_array_copy(). A chunk that is refused changes nothing, but after a
  * device's failure the stream takes no more. */
 LK_API lk_status lk_signal_stream_push(lk_signal_stream *stream, const lk_array *chunk,
                                        const lk_array *result, const lk_run *run);

@@ -3,6 +3,7 @@
 #include "gpu/staging.h"
 
 #include "core/base.h"
+#include "cpu/copy.h"
 #include "cpu/pool.h"
 #include "gpu/memory.h"
 
@@ -124,11 +125,12 @@ static void copy_piece(void *context, int64_t index, int worker) {
         char *user = c->move->host + (rows->offset + row * rows->stride + column);
         char *slot = (char *)c->transfer.host + at;
         if (c->transfer.direction == LK_GPU_IN)
-            memcpy(slot, user, (size_t)bytes);
+            lk_copy_uncached(slot, user, bytes);
         else
             memcpy(user, slot, (size_t)bytes);
         at += bytes;
     }
+    lk_copy_fence();
 }
 
 static void copy_on_host(chunk *c) {

@@ -93,6 +93,7 @@ lk_status lk_signal_format_complete(lk_signal_format *f) {
     const double half_range = kind == SIGNAL_FLOAT ? 1 : ldexp(1, 8 * types[f->type].bytes - 1);
     if (!f->has_offset && f->offset == 0 && kind == SIGNAL_UNSIGNED)
         f->offset = f->type == LK_SIGNAL_U8 && f->is_complex ? 127.4 : half_range;
+    f->offset += 0.0; /* which makes -0 positive */
     f->has_offset = true;
     f->scale = f->scale != 0 ? f->scale : 1 / half_range;
     f->big_endian = is_big_endian(f);

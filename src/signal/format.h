@@ -23,7 +23,9 @@ lk_status lk_signal_window_complete(lk_signal_options *options);
 
 signal_coding lk_signal_format_coding(const lk_signal_format *complete);
 
-/* The window at point n of a frame, where `cosine` is cos(2 pi n / size). */
+/* The window at point n of a frame, where `cosine` is cos(2 pi n / size), is the value over the
+ * divisor. */
+double lk_signal_window_divisor(const lk_signal_options *complete);
 double lk_signal_window_value(const lk_signal_options *complete, int n, double cosine);
 
 #endif

@@ -7,7 +7,7 @@ enum {
     DEFAULT_SIZE = 1024
 };
 
-static const double least_rate = 1e-12, most_rate = 1e15; /* the density then fits a float */
+static const double least_rate = 1e-12, most_rate = 1e15; /* so that the density fits a float */
 
 static lk_status refuse_unused(const lk_signal_options *o) {
     static const char *const operations[] = {"convert", "fft"};

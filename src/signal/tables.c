@@ -69,10 +69,11 @@ static void weigh_piece(void *context, int64_t piece, int worker) {
     (void)worker;
     weighing *w = context;
     lk_signal_tables *t = w->tables;
+    const double divisor = lk_signal_window_divisor(w->options);
     double squares = 0;
     for (int64_t n = piece * PIECE; n < lk_min((piece + 1) * PIECE, w->options->size); n++) {
         const double cosine = lk_signal_root(&w->half_steps, 2 * n).re;
-        const double window = lk_signal_window_value(w->options, (int)n, cosine);
+        const double window = lk_signal_window_value(w->options, (int)n, cosine) / divisor;
         squares += window * window;
         t->weights[n] = (signal_complex){window * w->scale, 0};
         if (t->chirp) {
@@ -94,6 +95,9 @@ static lk_status find_weights(const lk_signal_options *options, double scale, in
     for (int64_t piece = 0; piece < pieces; piece++)
         squares += w.squares[piece];
     t->bins.density = options->rate > 0 ? (float)(1 / (options->rate * squares)) : 1;
+    if (!isnormal(t->bins.density))
+        return LK_FAIL(LK_ERROR_ARGUMENT, "this %s window leaves almost nothing of a frame of %d",
+                       lk_signal_window_name(options->window), options->size);
     return LK_OK;
 }
 

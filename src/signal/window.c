@@ -82,13 +82,17 @@ static double bessel(double x) {
     return sum;
 }
 
+double lk_signal_window_divisor(const lk_signal_options *o) {
+    return o->window == LK_SIGNAL_KAISER ? bessel(o->window_parameter) : 1;
+}
+
 double lk_signal_window_value(const lk_signal_options *o, int n, double cosine) {
     const double edge = 1 - fabs(2.0 * n / o->size - 1); /* 0 at the ends, 1 in the middle */
     const double parameter = o->window_parameter;
     if (o->window == LK_SIGNAL_BARTLETT)
         return edge;
     if (o->window == LK_SIGNAL_KAISER)
-        return bessel(parameter * sqrt(edge * (2 - edge))) / bessel(parameter);
+        return bessel(parameter * sqrt(edge * (2 - edge)));
     if (o->window == LK_SIGNAL_TUKEY)
         return edge < parameter ? 0.5 - 0.5 * cos(M_PI * edge / parameter) : 1;
     double sum = 0;

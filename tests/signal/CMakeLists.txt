@@ -17,7 +17,7 @@ set_tests_properties(spectrum_example PROPERTIES PASS_REGULAR_EXPRESSION
 add_library(signal_support STATIC samples.c)
 target_include_directories(signal_support PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(signal_support PUBLIC runtime_support)
-foreach(name arguments host names nvrtc results streams)
+foreach(name arguments edges host names nvrtc results streams)
   lk_add_test(signal_${name} SOURCES test_${name}.c LIBRARIES signal_support)
 endforeach()
 target_link_libraries(test_signal_host PRIVATE counted_allocations)

@@ -1,11 +1,7 @@
 /* Building a chain: its programs, tables and buffers. */
 #include "signal/gpu/chain.h"
 
-#include "gpu/memory.h"
-#include "signal/tables.h"
-#include "signal/twiddles.h"
-
-#include <stdlib.h>
+#include "signal/gpu/send.h"
 
 enum {
     LAUNCH_FRAMES = 1 << 28,  /* so that kernels can count in 32 bits */
@@ -15,76 +11,6 @@ enum {
     CENTRE_PIECE = 1 << 14, /* samples */
     ROWS_BINS = 1 << 24     /* of the sums of a spectrogram's launch */
 };
-
-/* Floats on their way to the device. */
-typedef struct table {
-    float *values;
-    int64_t count;
-} table;
-
-static lk_status start_table(int64_t count, table *t) {
-    *t = (table){lk_allocate_zeroed(count * (int64_t)sizeof(float)), count};
-    return t->values ? LK_OK : LK_ERROR_MEMORY;
-}
-
-static void set_complex(const table *t, int64_t index, signal_complex value) {
-    t->values[2 * index] = (float)value.re;
-    t->values[2 * index + 1] = (float)value.im;
-}
-
-static lk_status send_table(const lk_signal_chain *chain, const table *t, void **buffer) {
-    const lk_array from = {t->values, LK_F32, 1, .shape = {t->count}};
-    lk_array to = from;
-    to.memory = lk_gpu_get_memory(chain->device->gpu);
-    lk_status status = lk_gpu_job_allocate(chain->job, lk_array_bytes(&from), &to.data);
-    if (status == LK_OK)
-        status = lk_gpu_copy(chain->device->gpu, chain->device->threads, &to, &from);
-    free(t->values);
-    *buffer = to.data;
-    return status;
-}
-
-static lk_status send_values(const lk_signal_chain *chain, const signal_complex *values, int count,
-                             bool real, void **buffer) {
-    table t;
-    if (!values)
-        return LK_OK;
-    LK_TRY(start_table((real ? 1 : 2) * (int64_t)count, &t));
-    for (int i = 0; i < count; i++)
-        if (real)
-            t.values[i] = (float)values[i].re;
-        else
-            set_complex(&t, i, values[i]);
-    return send_table(chain, &t, buffer);
-}
-
-/* As signal_load_twiddles() reads them. */
-static lk_status send_twiddles(const lk_signal_chain *chain, const lk_signal_roots *roots,
-                               const lk_signal_shape *shape, void **buffer) {
-    const int last = shape->radices[shape->passes - 1];
-    table t;
-    LK_TRY(start_table(2LL * shape->span * shape->part / last * (1 + signal_count_twiddles(last)),
-                       &t));
-    for (int pass = 0, span = shape->span; pass < shape->passes; span *= shape->radices[pass++]) {
-        const int radix = shape->radices[pass], step = roots->length / span / radix;
-        for (int i = 0; i < signal_count_twiddles(radix); i++)
-            for (int place = 0; place < span; place++)
-                set_complex(
-                    &t, (1 + i) * span + place,
-                    lk_signal_root(roots, signal_twiddle_root(radix, span, place, i) * step));
-    }
-    return send_table(chain, &t, buffer);
-}
-
-/* As signal_root() reads them, with a shift of 0. */
-static lk_status send_roots(const lk_signal_chain *chain, const lk_signal_roots *roots,
-                            void **buffer) {
-    table t;
-    LK_TRY(start_table(2 * (roots->length + 1LL), &t));
-    for (int i = 0; i <= roots->length; i++)
-        set_complex(&t, i, lk_signal_root(roots, lk_max(i - 1, 0)));
-    return send_table(chain, &t, buffer);
-}
 
 static lk_status add_link(lk_signal_chain *chain, lk_gpu_program *program, const char *name,
                           lk_signal_link link) {
@@ -123,7 +49,7 @@ static lk_status add_tuned_links(lk_signal_chain *chain, const lk_signal_tables 
         if (filter && i >= count / 2)
             link.twiddles = chain->links[i - count / 2].twiddles;
         else
-            LK_TRY(send_twiddles(chain, &t->roots, shape, &link.twiddles));
+            LK_TRY(lk_signal_send_twiddles(chain, &t->roots, shape, &link.twiddles));
         LK_TRY(add_link(chain, ends[1], "signal_transform", link));
     }
     return LK_OK;
@@ -147,7 +73,7 @@ static lk_status add_basic_links(lk_signal_chain *chain, const lk_signal_tables 
     void *roots = NULL;
     LK_TRY(lk_gpu_job_build(chain->job, &source, &ends[0]));
     lk_gpu_program *program = ends[1] = ends[0];
-    LK_TRY(send_roots(chain, &t->roots, &roots));
+    LK_TRY(lk_signal_send_roots(chain, &t->roots, &roots));
     LK_TRY(add_link(chain, program, "signal_basic_load", (lk_signal_link){.items = length}));
     LK_TRY(add_basic_passes(chain, program, roots));
     if (filter) {
@@ -168,13 +94,14 @@ static lk_status add_links(lk_signal_chain *chain, const lk_signal_tables *t) {
     void *chirp = NULL;
     lk_gpu_program *ends[2] = {NULL, NULL}; /* of the first link and the last */
     chain->bins = t->bins;
-    LK_TRY(send_values(chain, t->weights, o->size, chain->tuned && !t->chirp, &chain->weights));
-    LK_TRY(send_values(chain, t->filter, t->roots.length, false, &filter));
+    LK_TRY(lk_signal_send_values(chain, t->weights, o->size, chain->tuned && !t->chirp,
+                                 &chain->weights));
+    LK_TRY(lk_signal_send_values(chain, t->filter, t->roots.length, false, &filter));
     if (o->operation == LK_SIGNAL_FFT)
-        LK_TRY(send_values(chain, t->chirp, t->bins.count, false, &chirp));
+        LK_TRY(lk_signal_send_values(chain, t->chirp, t->bins.count, false, &chirp));
     LK_TRY((chain->tuned ? add_tuned_links : add_basic_links)(chain, t, filter, chirp, ends));
     if (chain->tuned && chain->setup->coding.bytes * chain->setup->coding.parts > 1)
-        LK_TRY(lk_gpu_job_kernel(chain->job, ends[0], "signal_transform_unaligned",
+        LK_TRY(lk_gpu_job_kernel(chain->job, ends[0], "signal_unaligned_transform",
                                  &chain->unaligned));
     if (o->remove_mean)
         LK_TRY(lk_gpu_job_kernel(chain->job, ends[0], "signal_find_centres", &chain->centre));

@@ -30,9 +30,10 @@ LK_KERNEL signal_fold(SIGNAL_PARAMETERS) {
         sums += SIGNAL_FOLDED * step;
     }
     sum = signal_gather(board, sum, lane, launch.lanes, width, bins->max_hold);
+    const float total = isinf(sum.high) ? sum.high : sum.high + sum.low;
     LK_GLOBAL float *out = (LK_GLOBAL float *)(result + launch.result_first);
     if (lane == 0 && k < bins->count)
         out[(lk_long)row * bins->count + signal_bin_place(bins, k)] =
-            (sum.high + sum.low) * (signal_row_factor(bins, frames) * signal_bin_sides(bins, k));
+            total * (signal_row_factor(bins, frames) * signal_bin_sides(bins, k));
 }
 #endif

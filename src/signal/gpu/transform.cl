@@ -118,5 +118,5 @@ LK_INLINE void signal_take_turns(LK_LOCAL signal_cell *board, int unit, SIGNAL_P
 
 SIGNAL_KERNEL(signal_transform, 16)
 #if SIGNAL_RAW && SIGNAL_SAMPLE_BYTES > 1
-SIGNAL_KERNEL(signal_transform_unaligned, 1)
+SIGNAL_KERNEL(signal_unaligned_transform, 1)
 #endif
