@@ -21,11 +21,12 @@ static inline lk_signal_name lk_signal_fold_name(const char *name) {
 lk_status lk_signal_format_complete(lk_signal_format *format);
 lk_status lk_signal_window_complete(lk_signal_options *options);
 
-signal_coding lk_signal_format_coding(const lk_signal_format *complete);
+/* The rest take what those have completed. */
+signal_coding lk_signal_format_coding(const lk_signal_format *format);
 
 /* The window at point n of a frame, where `cosine` is cos(2 pi n / size), is the value over the
  * divisor. */
-double lk_signal_window_divisor(const lk_signal_options *complete);
-double lk_signal_window_value(const lk_signal_options *complete, int n, double cosine);
+double lk_signal_window_divisor(const lk_signal_options *options);
+double lk_signal_window_value(const lk_signal_options *options, int n, double cosine);
 
 #endif

@@ -84,6 +84,8 @@ lk_status lk_signal_plan_result(const lk_signal_plan *plan, int64_t bytes, lk_ar
 
 static lk_status bind(const lk_signal_plan *plan, const lk_array *given, const char *role,
                       lk_array *bytes) {
+    if (!given)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "%s is missing", role);
     LK_TRY(lk_array_check(given, role));
     LK_TRY(lk_plan_check_memory(&plan->plan, given, role));
     if (given->memory == LK_MEMORY_HOST && plan->setup.like.memory != LK_MEMORY_HOST)

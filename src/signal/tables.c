@@ -77,7 +77,7 @@ static void weigh_piece(void *context, int64_t piece, int worker) {
         squares += window * window;
         t->weights[n] = (signal_complex){window * w->scale, 0};
         if (t->chirp) {
-            t->chirp[n] = lk_signal_root(&w->half_steps, n * n);
+            t->chirp[n] = lk_signal_root(&w->half_steps, n * n % w->half_steps.length);
             t->weights[n] = signal_times(t->weights[n], t->chirp[n]);
         }
     }

@@ -10,10 +10,9 @@ typedef struct lk_signal_roots {
     signal_complex *table;
 } lk_signal_roots;
 
-/* Root k, for any k that is not negative. */
+/* Root k, which is below the length. */
 static inline signal_complex lk_signal_root(const lk_signal_roots *roots, int64_t k) {
-    return signal_root(roots->table, roots->shift,
-                       (int)(k < roots->length ? k : k % roots->length));
+    return signal_root(roots->table, roots->shift, (int)k);
 }
 
 typedef struct lk_signal_tables {

@@ -14,8 +14,8 @@ static void check_overflow(const lk_device *device) {
     static float numbers[ROWS][SIZE];
     numbers[LOUD][0] = 1e20F;
     const lk_array samples = {numbers, LK_U8, .rank = 1, .shape = {sizeof numbers}};
-    const lk_signal_options options = {LK_SIGNAL_SPECTRUM, {LK_SIGNAL_F32},   SIZE,
-                                       LK_SIGNAL_BOXCAR,   .overlap = LK_OFF, .rows = ROWS};
+    const lk_signal_options options = {LK_SIGNAL_SPECTRUM, {.type = LK_SIGNAL_F32}, SIZE,
+                                       LK_SIGNAL_BOXCAR,   .overlap = LK_OFF,       .rows = ROWS};
     const lk_array whole = run_once(device, &options, samples);
     for (int row = LOUD - 1; row <= LOUD + 1; row++)
         assert_true(*(float *)lk_array_row(&whole, row) == (row == LOUD ? INFINITY : 0));

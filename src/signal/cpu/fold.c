@@ -103,9 +103,10 @@ static void fold_tiles(void *context, int64_t task, int worker) {
 }
 
 void lk_signal_sums_fold(lk_signal_sums *sums, int count, float *first_row, bool peek) {
-    int rows = 0;
-    for (int index = 0; index < count; index++)
-        if (index == 0 || sums->segments[index].opens_row)
+    int rows = 1;
+    sums->row_firsts[0] = 0;
+    for (int index = 1; index < count; index++)
+        if (sums->segments[index].opens_row)
             sums->row_firsts[rows++] = index;
     sums->row_firsts[rows] = count;
     const int slots = sums->engine->order.slots, depth = count / rows;

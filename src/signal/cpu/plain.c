@@ -13,11 +13,12 @@ static signal_centre find_centre(const lk_signal_setup *s, const uchar *frame) {
     const signal_coding *c = &s->coding;
     if (!s->options.remove_mean)
         return signal_fixed_centre(c);
-    double sums[2] = {0, 0};
-    for (int n = 0; n < s->bins.size; n++)
-        for (int part = 0; part < c->parts; part++)
-            sums[part] += signal_part_level(c, frame + n * c->step, part);
-    return (signal_centre){.coarse = {sums[0] / s->bins.size, sums[1] / s->bins.size}};
+    signal_complex sum = {0, 0};
+    for (int n = 0; n < s->bins.size; n++) {
+        sum.re += signal_part_level(c, frame + n * c->step, 0);
+        sum.im += c->parts == 2 ? signal_part_level(c, frame + n * c->step, 1) : 0;
+    }
+    return (signal_centre){.coarse = {sum.re / s->bins.size, sum.im / s->bins.size}};
 }
 
 static const signal_complex *transform(const plain_engine *plain, const lk_signal_batch *batch) {

@@ -27,14 +27,15 @@ lk_status lk_signal_sums_create(const lk_signal_engine *engine, lk_signal_sums *
     const int64_t floats = engine->order.slots * (int64_t)sizeof(float);
     const int64_t least = engine->workers > 1 ? 2 * engine->workers : 1;
     sums->capacity = (int)lk_clamp(engine->workers * (THREAD_BYTES / floats), least, MOST_SEGMENTS);
-    if (!(sums->segments = lk_allocate(sums->capacity * (int64_t)sizeof *sums->segments)) ||
-        !(sums->row_firsts = lk_allocate((sums->capacity + 1) * (int64_t)sizeof(int))) ||
-        !(sums->recent = lk_allocate(sums->capacity * floats)) ||
-        (settles && !(sums->settled = lk_allocate(2 * floats * sums->capacity))) ||
-        !(sums->totals[0] = lk_allocate(2 * floats)) ||
-        !(sums->totals[1] = lk_allocate(2 * floats)))
-        return LK_ERROR_MEMORY;
-    return LK_OK;
+    sums->segments = lk_allocate(sums->capacity * (int64_t)sizeof *sums->segments);
+    sums->row_firsts = lk_allocate((sums->capacity + 1) * (int64_t)sizeof *sums->row_firsts);
+    sums->recent = lk_allocate(sums->capacity * floats);
+    sums->settled = settles ? lk_allocate(2 * floats * sums->capacity) : NULL;
+    sums->totals[0] = lk_allocate(2 * floats);
+    sums->totals[1] = lk_allocate(2 * floats);
+    const bool complete = sums->segments && sums->row_firsts && sums->recent &&
+                          (sums->settled || !settles) && sums->totals[0] && sums->totals[1];
+    return complete ? LK_OK : LK_ERROR_MEMORY;
 }
 
 void lk_signal_sums_destroy(lk_signal_sums *sums) {
