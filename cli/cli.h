@@ -112,7 +112,7 @@ json_t *lk_json_times(const lk_time *times);
  * runs out, is a failure. Returns an exit status. */
 int lk_json_print(json_t *object);
 
-/* ---- Ctrl-C and SIGTERM (interrupt.c) ---- */
+/* ---- Ctrl-C, SIGTERM and SIGHUP (interrupt.c) ---- */
 
 /* From now on the first of them is only noted, and a second ends the process. Call it before a
  * driver starts threads of its own. */

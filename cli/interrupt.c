@@ -1,4 +1,4 @@
-/* Letting a job end in good order on Ctrl-C or SIGTERM. */
+/* Letting a job end in good order on Ctrl-C, SIGTERM or the loss of its terminal. */
 #include "cli.h"
 #include "core/base.h"
 
@@ -43,9 +43,10 @@ void lk_interrupt_catch(void) {
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     lk_interrupt_hear_alarm(false);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_signal}, NULL);
-    const int numbers[] = {SIGINT, SIGTERM};
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (int i = 0; i < LK_COUNT(numbers); i++)
         if (signal(numbers[i], SIG_IGN) != SIG_IGN)
             sigaction(numbers[i], &action, NULL);
     signal(SIGPIPE, SIG_IGN); /* as on the pool's threads, a closed pipe fails the write */
+    signal(SIGXFSZ, SIG_IGN); /* and so does a limit on a file's size, which then leaves no file */
 }

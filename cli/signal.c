@@ -87,6 +87,8 @@ static lk_status write_spectrum(lk_signal_job *job) {
 static lk_status finish(lk_signal_job *job) {
     const int64_t bytes = lk_signal_stream_bytes(job->chosen.stream);
     const int64_t step = lk_signal_format_step(&job->options.format);
+    if (!job->interrupted)
+        lk_signal_job_pass_warnings(job);
     LK_TRY(count_frames(job, bytes));
     if (bytes % step && !job->interrupted)
         lk_signal_job_warn(job,

@@ -3,6 +3,7 @@
 
 #include "core/base.h"
 #include "files.h"
+#include "io/recording.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -118,13 +119,16 @@ static void show_input(const lk_signal_job *job) {
     lk_cli_say(&job->common, job->output, "%s: %s", input->name, line);
 }
 
+/* A name such as out.cs16 would have the floats read back as something else. */
 static void check_raw_name(const lk_signal_job *job) {
     const lk_signal_operation operation = job->options.operation;
     const bool is_complex = operation == LK_SIGNAL_FFT ||
                             (operation == LK_SIGNAL_CONVERT && job->input.format.is_complex);
-    if (lk_has_extension(job->output, is_complex ? "f32" : "cf32|cfile"))
+    lk_signal_format named = {0};
+    if (lk_name_format(job->output, &named) &&
+        (named.type != LK_SIGNAL_F32 || named.is_complex != is_complex || named.big_endian))
         lk_cli_misuse("%s: the result is %s", job->output,
-                      is_complex ? "complex, so name it .cf32" : "real, so name it .f32");
+                      is_complex ? "complex64, so name it .cf32" : "float32, so name it .f32");
 }
 
 static lk_status check_files(const lk_signal_job *job, const char *const *inputs, int count) {
@@ -145,8 +149,7 @@ lk_status lk_signal_job_open(lk_signal_job *job) {
     LK_TRY(status);
     job->input = *lk_recording_describe(job->recording);
     LK_TRY(check_files(job, job->input.paths, LK_COUNT(job->input.paths)));
-    if (job->input.warning)
-        lk_signal_job_warn(job, "%s", job->input.warning);
+    lk_signal_job_pass_warnings(job);
     choose_type(&job->input, &job->given);
     LK_TRY(choose_channel(job));
     choose_frequencies(job);

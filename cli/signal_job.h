@@ -32,6 +32,7 @@ typedef struct lk_signal_job {
     lk_recording *recording;
     lk_recording_info input; /* as overridden; the rate and the centre are 0 if unknown */
     json_t *warnings;
+    int passed_warnings; /* of the recording's own */
 
     lk_device *device;
     int threads;
@@ -65,6 +66,9 @@ lk_status lk_signal_job_compare(lk_signal_job *job, const lk_array *result,
 
 /* Prints a warning about the input, unless --quiet, and keeps it for --json. */
 void lk_signal_job_warn(lk_signal_job *job, const char *format, ...) LK_PRINTF(2);
+
+/* Does that with each of the recording's warnings that is new. */
+void lk_signal_job_pass_warnings(lk_signal_job *job);
 
 /* Prints the summary or the JSON, and returns an exit status. */
 int lk_signal_job_report(lk_signal_job *job);

@@ -19,6 +19,12 @@ void lk_signal_job_warn(lk_signal_job *job, const char *format, ...) {
     json_array_append_new(job->warnings, lk_json_text(text));
 }
 
+void lk_signal_job_pass_warnings(lk_signal_job *job) {
+    const char *const *warnings = lk_recording_describe(job->recording)->warnings;
+    while (job->passed_warnings < LK_RECORDING_MAX_WARNINGS && warnings[job->passed_warnings])
+        lk_signal_job_warn(job, "%s", warnings[job->passed_warnings++]);
+}
+
 /* The largest value of any row; NaN if there is none. */
 typedef struct peak {
     double offset, decibels;

@@ -2,52 +2,20 @@
 #include "csv.h"
 
 #include "core/base.h"
+#include "decimal.h"
 #include "output.h"
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum {
-    LINE_BYTES = 128, /* four numbers */
-    BLOCK_BYTES = 1 << 14,
+    LINE_BYTES = 128,   /* four numbers, and what printing the last may write past its end */
+    PIECE_LINES = 1024, /* a thread's share, which stays in its cache */
+    ROUND_PIECES = 32,
+    RING_PIECES = 2 * ROUND_PIECES,
     DECIBEL_DIGITS = 7
 };
-
-/* About as "%.*g" prints it, with `end` after it, but in any locale and several times as fast. The
- * last digit may be 1 off, which nine digits leave a float room for. */
-static char *put_number(char *text, double value, int digits, char end) {
-    if (signbit(value) && !isnan(value))
-        *text++ = '-';
-    value = fabs(value);
-    if (!isnormal(value))
-        return mempcpy(stpcpy(text, isnan(value) ? "nan" : isinf(value) ? "inf" : "0"), &end, 1);
-    const int last = (int)floor(log10(value)) - digits + 1, half = last / 2;
-    uint64_t whole =
-        (uint64_t)llrint(last > -DBL_MAX_10_EXP ? value * pow(10, -last)
-                                                : value * pow(10, -half) * pow(10, half - last));
-    char figures[24], *first = figures + sizeof figures;
-    for (; whole; whole /= 10)
-        *--first = (char)('0' + whole % 10);
-    int count = (int)(figures + sizeof figures - first);
-    const int exponent = last + count - 1;
-    const bool plain = exponent >= -4 && exponent < digits;
-    const int before = plain ? exponent + 1 : 1; /* figures before the point */
-    while (count > lk_max(before, 1) && first[count - 1] == '0')
-        count--;
-    if (before <= 0)
-        text = mempcpy(text, "0.000", (size_t)(2 - before));
-    for (int i = 0; i < count; *text++ = first[i++])
-        if (i == before && i)
-            *text++ = '.';
-    if (!plain) {
-        const int size = exponent < 0 ? -exponent : exponent;
-        text = mempcpy(text, exponent < 0 ? "e-" : "e+", 2);
-        for (int place = size < 100 ? 10 : 100; place; place /= 10)
-            *text++ = (char)('0' + size / place % 10);
-    }
-    *text = end;
-    return text + 1;
-}
 
 lk_status lk_csv_put_header(FILE *file, const lk_csv *csv) {
     const lk_signal_options *o = csv->options;
@@ -69,37 +37,81 @@ static char *put_place(char *text, const lk_csv *csv, const lk_signal_counts *co
     const lk_signal_options *o = csv->options;
     const double rate = csv->rate > 0 ? csv->rate : 1;
     if (o->operation == LK_SIGNAL_FFT) {
-        text = put_number(text, (double)row, DBL_DIG, ',');
+        text = lk_decimal_put(text, (double)row, DBL_DIG, ',');
         bin -= o->format.is_complex && 2 * bin >= o->size ? o->size : 0;
     } else {
         bin += counts->first_bin;
     }
     if (o->rows) {
         const int64_t sample = lk_signal_stream_row_start(csv->stream, row) * counts->hop;
-        text = put_number(text, (double)sample / rate, DBL_DIG, ',');
+        text = lk_decimal_put(text, (double)sample / rate, DBL_DIG, ',');
     }
-    return put_number(text, csv->center + (double)bin * rate / o->size, DBL_DIG, ',');
+    return lk_decimal_put(text, csv->center + (double)bin * rate / o->size, DBL_DIG, ',');
+}
+
+typedef struct piece {
+    size_t bytes;
+    char text[PIECE_LINES * LINE_BYTES];
+} piece;
+
+/* In a round, one thread writes the pieces of the last while the others print more. */
+typedef struct printing {
+    FILE *file;
+    const lk_csv *csv;
+    const lk_array *result;
+    int64_t first_row, lines;
+    piece *pieces;      /* a ring, with room for two rounds */
+    int64_t done, next; /* the pieces that are written, and those that are printed */
+} printing;
+
+static void print_piece(const printing *p, int64_t index) {
+    const lk_signal_operation operation = p->csv->options->operation;
+    const lk_signal_counts counts = lk_signal_count(p->csv->options, 0);
+    const bool is_complex = p->result->type == LK_C64, power = operation == LK_SIGNAL_SPECTRUM;
+    const int64_t start = index * PIECE_LINES, end = lk_min(start + PIECE_LINES, p->lines);
+    const float *value = (const float *)lk_array_row(p->result, 0) + (start << is_complex);
+    piece *out = &p->pieces[index % RING_PIECES];
+    char *text = out->text;
+    for (int64_t i = start; i < end; i++, value++) {
+        if (operation != LK_SIGNAL_CONVERT)
+            text =
+                put_place(text, p->csv, &counts, p->first_row + i / counts.bins, i % counts.bins);
+        if (is_complex)
+            text = lk_decimal_put(text, *value++, FLT_DECIMAL_DIG, ',');
+        text = lk_decimal_put(text, *value, FLT_DECIMAL_DIG, power ? ',' : '\n');
+        if (power)
+            text = lk_decimal_put(text, 10 * log10((double)*value), DECIBEL_DIGITS, '\n');
+    }
+    out->bytes = (size_t)(text - out->text);
+}
+
+static lk_status take_turn(void *context, int64_t index, int worker) {
+    (void)worker;
+    const printing *p = context;
+    if (index)
+        print_piece(p, p->next + index - 1);
+    for (int64_t i = p->done; !index && i < p->next; i++) {
+        const piece *ready = &p->pieces[i % RING_PIECES];
+        LK_TRY(lk_output_put(p->file, ready->text, ready->bytes));
+    }
+    return LK_OK;
 }
 
 lk_status lk_csv_put_values(FILE *file, const lk_csv *csv, const lk_array *result, int64_t first) {
-    const lk_signal_operation operation = csv->options->operation;
-    const lk_signal_counts counts = lk_signal_count(csv->options, 0);
-    const int64_t values = result->shape[0] * (result->rank == 2 ? result->shape[1] : 1);
-    const float *value = lk_array_row(result, 0);
-    char block[BLOCK_BYTES + LINE_BYTES], *text = block;
-    for (int64_t i = 0; i < values; i++, value++) {
-        if (operation != LK_SIGNAL_CONVERT)
-            text = put_place(text, csv, &counts, first + i / counts.bins, i % counts.bins);
-        if (result->type == LK_C64)
-            text = put_number(text, *value++, FLT_DECIMAL_DIG, ',');
-        text =
-            put_number(text, *value, FLT_DECIMAL_DIG, operation == LK_SIGNAL_SPECTRUM ? ',' : '\n');
-        if (operation == LK_SIGNAL_SPECTRUM)
-            text = put_number(text, 10 * log10((double)*value), DECIBEL_DIGITS, '\n');
-        if (text - block >= BLOCK_BYTES || i == values - 1) {
-            LK_TRY(lk_output_put(file, block, (size_t)(text - block)));
-            text = block;
-        }
+    const lk_device *device = lk_signal_plan_device(lk_signal_stream_plan(csv->stream));
+    const int64_t lines = result->shape[0] * (result->rank == 2 ? result->shape[1] : 1);
+    const int64_t count = lk_divide_up(lines, PIECE_LINES);
+    printing p = {
+        file,   csv,
+        result, first,
+        lines,  .pieces = lk_allocate(lk_clamp(count, 1, RING_PIECES) * (int64_t)sizeof(piece))};
+    lk_status status = p.pieces ? LK_OK : LK_ERROR_MEMORY;
+    while (status == LK_OK && p.done < count) {
+        const int64_t more = lk_min(count - p.next, ROUND_PIECES);
+        status = lk_device_share_work(device, 1 + more, take_turn, &p);
+        p.done = p.next;
+        p.next += more;
     }
-    return LK_OK;
+    free(p.pieces);
+    return status;
 }

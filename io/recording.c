@@ -26,11 +26,25 @@ int64_t lk_recording_room(const lk_recording *recording) {
 }
 
 void lk_recording_warn(lk_recording *recording, const char *format, ...) {
+    int count = 0;
+    while (count < LK_RECORDING_MAX_WARNINGS - 1 && recording->info.warnings[count])
+        count++;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(recording->warning, sizeof recording->warning, format, arguments);
+    (void)vsnprintf(recording->warnings[count], sizeof *recording->warnings, format, arguments);
     va_end(arguments);
-    recording->info.warning = recording->warning;
+    recording->info.warnings[count] = recording->warnings[count];
+}
+
+/* Read as raw samples, these would give a spectrum of their coding. */
+static lk_status refuse_coded(const char *path) {
+    if (lk_has_extension(path, "gz|bz2|xz|zst|zip|7z|tar|tgz|npz"))
+        return LK_FAIL(LK_ERROR_FILE, "it is compressed or packed; unpack it, or pipe its samples "
+                                      "in, as from zcat");
+    if (lk_has_extension(path, "flac|mp3|ogg|opus|m4a|aif|aiff"))
+        return LK_FAIL(LK_ERROR_FILE, "of sound files only WAV is read; pipe that in, as from "
+                                      "ffmpeg -i FILE -f wav -");
+    return LK_OK;
 }
 
 static lk_status open_by_contents(lk_recording *r, const lk_recording_options *options) {
@@ -45,6 +59,8 @@ static lk_status open_by_contents(lk_recording *r, const lk_recording_options *o
         LK_TRY(lk_npy_describe(r));
     else if (!options->raw && lk_has_extension(r->path, "wav|rf64|w64|npy"))
         return LK_FAIL(LK_ERROR_FILE, "it has no WAV or npy header, in spite of its name");
+    else if (!options->raw)
+        LK_TRY(refuse_coded(r->path));
     if (options->skip && r->info.format_origin)
         return LK_FAIL(LK_ERROR_ARGUMENT,
                        "%s has a header of its own; to skip bytes of it, name the format too",

@@ -7,6 +7,10 @@
 
 #include <limits.h>
 
+enum {
+    LK_SIGNATURE_BYTES = 12
+};
+
 /* From the samples' byte `start` until the next gap's, they lie `gap` bytes further on in the
  * file. */
 typedef struct lk_gap {
@@ -16,21 +20,22 @@ typedef struct lk_gap {
 struct lk_recording {
     lk_recording_info info;
     lk_source source;
-    char path[PATH_MAX], metadata[PATH_MAX], warning[256];
+    char path[PATH_MAX], metadata[PATH_MAX], warnings[LK_RECORDING_MAX_WARNINGS][256];
 
     lk_gap *gaps; /* in order, the first from byte 0 */
     int64_t gap_count;
     /* In stored bytes of samples. A pipe may end sooner, unless it is `exact`. */
     int64_t first, next, end;
     bool exact;
+    bool claimed; /* `end` is what the header of a WAV in a pipe says, which may be wrong */
+
+    /* What follows a WAV's samples: its first bytes, and how many have been seen. */
+    char trailer[LK_SIGNATURE_BYTES];
+    int64_t trailer_bytes;
 
     bool packed;   /* numbers take 3 bytes each */
     char spare[2]; /* the start of one that a pipe has not finished */
     int spare_bytes;
-};
-
-enum {
-    LK_SIGNATURE_BYTES = 12
 };
 
 /* Says that `bytes` which are no samples lie before the samples' byte `start`. */
@@ -49,8 +54,21 @@ lk_status lk_wav_describe(lk_recording *recording);
 lk_status lk_npy_describe(lk_recording *recording);
 void lk_name_describe(lk_recording *recording);
 
+/* Whether the path's extension names a format of raw samples, which it then sets. */
+bool lk_name_format(const char *path, lk_signal_format *format);
+
 /* Sets `metadata` if `path` names a SigMF recording. */
 lk_status lk_sigmf_find(lk_recording *recording);
+
+/* Each opens one file of it. The metadata's `name` may be one inside an archive, and `dataset` is
+ * its core:dataset, or null. Close the source even if they fail. */
+lk_status lk_sigmf_open_metadata(const lk_recording *recording, lk_source *source,
+                                 char name[PATH_MAX]);
+lk_status lk_sigmf_open_samples(lk_recording *recording, const char *name, const char *dataset);
+
+/* For a pipe whose samples have ended, where the header claims or sooner: reads on for a moment,
+ * and warns of a wrong claim. Call it until it sets `*ended`. */
+lk_status lk_wav_finish_pipe(lk_recording *recording, int64_t deadline, bool *ended);
 bool lk_wav_has_signature(const char head[LK_SIGNATURE_BYTES]);
 
 #endif

@@ -109,19 +109,23 @@ static void adopt(lk_recording *r, const char *role, double value, double *field
     *origin = LK_ORIGIN_NAME;
 }
 
+bool lk_name_format(const char *path, lk_signal_format *format) {
+    const char *dot = strrchr(basename(path), '.'), *name = dot ? dot + 1 : "";
+    for (int i = 0; i < LK_COUNT(aliases); i++)
+        if (lk_has_extension(path, aliases[i].extensions))
+            name = aliases[i].format;
+    return lk_signal_format_parse(name, format) == LK_OK;
+}
+
 void lk_name_describe(lk_recording *recording) {
     lk_recording_info *info = &recording->info;
-    const char *name = basename(recording->path), *dot = strrchr(name, '.');
-    const char *format = dot ? dot + 1 : "";
-    for (int i = 0; i < LK_COUNT(aliases); i++)
-        if (lk_has_extension(name, aliases[i].extensions))
-            format = aliases[i].format;
+    const char *name = basename(recording->path);
     double rate = 0, center = 0;
-    if (read_gqrx(name, &rate, &center))
-        format = lk_has_extension(name, "raw") ? "cf32" : format;
-    else if (!read_urh(name, &rate, &center))
+    const bool gqrx = read_gqrx(name, &rate, &center);
+    if (!gqrx && !read_urh(name, &rate, &center))
         read_fields(name, &rate, &center);
-    if (!info->format_origin && lk_signal_format_parse(format, &info->format) == LK_OK)
+    if (!info->format_origin &&
+        lk_name_format(gqrx && lk_has_extension(name, "raw") ? "gqrx.cf32" : name, &info->format))
         info->format_origin = LK_ORIGIN_NAME;
     adopt(recording, "rate", rate, &info->rate, &info->rate_origin);
     adopt(recording, "centre", center, &info->center, &info->center_origin);

@@ -85,10 +85,10 @@ static lk_status read_pipe(lk_recording *r, char *buffer, int64_t room, int64_t 
                            bool *ended) {
     char *data = buffer + widened(r, room) - room;
     const int64_t wanted = lk_min(room - r->spare_bytes, r->end - r->next);
+    const int64_t deadline = lk_source_now() + PATIENCE_MS;
     int64_t got;
     memcpy(data, r->spare, (size_t)r->spare_bytes);
-    LK_TRY(read_stored(r, r->next, data + r->spare_bytes, wanted, lk_source_now() + PATIENCE_MS,
-                       &got));
+    LK_TRY(read_stored(r, r->next, data + r->spare_bytes, wanted, deadline, &got));
     r->next += got;
     *ended = r->next == r->end || (got < wanted && r->source.ended);
     if (*ended && r->exact && r->next < r->end)
@@ -100,6 +100,10 @@ static lk_status read_pipe(lk_recording *r, char *buffer, int64_t room, int64_t 
         memcpy(r->spare, data + got - r->spare_bytes, (size_t)r->spare_bytes);
         widen(data, got / 3, r->info.format.big_endian, buffer);
     }
+    if (!*ended || !r->claimed)
+        return LK_OK;
+    LK_TRY(lk_wav_finish_pipe(r, deadline, ended));
+    r->claimed = !*ended;
     return LK_OK;
 }
 

@@ -1,4 +1,4 @@
-/* SigMF: finding a recording's two files, and reading its metadata. */
+/* Reading SigMF's metadata. */
 #include "recording.h"
 
 #include "core/base.h"
@@ -7,42 +7,13 @@
 #include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 enum {
     MOST_METADATA_BYTES = 256 << 20
 };
 
 static const double most_count = 0x1p42; /* so that no offset overflows, at any size of a sample */
-
-static lk_status join(char path[PATH_MAX], const char *start, size_t length, const char *end) {
-    if (snprintf(path, PATH_MAX, "%.*s%s", (int)length, start, end) >= PATH_MAX)
-        return LK_FAIL(LK_ERROR_FILE, "the path is too long");
-    return LK_OK;
-}
-
-lk_status lk_sigmf_find(lk_recording *recording) {
-    const char *path = recording->path;
-    const size_t length = strlen(path);
-    const char *suffix = strcasestr(basename(path), ".sigmf.");
-    if (lk_has_extension(path, "sigmf") || (suffix && lk_has_extension(suffix, "gz|xz|zip")))
-        return LK_FAIL(LK_ERROR_FILE, "SigMF archives are not read; unpack it, as with tar xf, "
-                                      "and name the .sigmf-meta file");
-    if (lk_has_extension(path, "sigmf-collection"))
-        return LK_FAIL(LK_ERROR_FILE, "SigMF collections are not read; name one .sigmf-meta file");
-    if (lk_has_extension(path, "sigmf-meta"))
-        return join(recording->metadata, path, length, "");
-    const bool data = lk_has_extension(path, "sigmf-data");
-    if (!data && (strcmp(path, "-") == 0 || access(path, F_OK) == 0))
-        return LK_OK;
-    const size_t stem = length - (data ? strlen(".sigmf-data") : path[length - 1] == '.');
-    LK_TRY(join(recording->metadata, path, stem, ".sigmf-meta"));
-    if (access(recording->metadata, F_OK) != 0) {
-        *recording->metadata = '\0';
-        lk_recording_warn(recording, "there is no .sigmf-meta file beside it");
-    }
-    return LK_OK;
-}
 
 /* Null counts as absent. */
 static const json_t *field(const json_t *object, const char *key) {
@@ -90,7 +61,7 @@ static lk_status read_global(lk_recording_info *info, const json_t *global) {
 static lk_status read_center(lk_recording *r, const json_t *capture, size_t index) {
     double center = NAN;
     LK_TRY(get_number(capture, "core:frequency", &center));
-    if (isnan(center) || r->info.warning)
+    if (isnan(center) || *r->info.warnings)
         return LK_OK;
     if (!r->info.center_origin)
         r->info.center = center;
@@ -131,17 +102,15 @@ static lk_status read_captures(lk_recording *r, const json_t *global, const json
     return LK_OK;
 }
 
-static lk_status open_dataset(lk_recording *r, const json_t *global) {
+static lk_status open_dataset(lk_recording *r, const json_t *global, const char *metadata) {
     const json_t *dataset = field(global, "core:dataset");
-    const char *name = dataset ? json_string_value(dataset) : ".sigmf-data";
-    if (!name || strchr(name, '/'))
+    const char *name = json_string_value(dataset);
+    if (dataset && (!name || strchr(name, '/')))
         return LK_FAIL(LK_ERROR_FILE, "core:dataset must be the name of a file in the same folder");
-    const char *stop = dataset ? basename(r->metadata) : strrchr(r->metadata, '.');
-    LK_TRY(join(r->path, r->metadata, (size_t)(stop - r->metadata), name));
-    if (json_is_true(field(global, "core:metadata_only")) && access(r->path, F_OK) != 0)
+    const lk_status status = lk_sigmf_open_samples(r, metadata, name);
+    if (status != LK_OK && json_is_true(field(global, "core:metadata_only")))
         return LK_FAIL(LK_ERROR_FILE, "it is core:metadata_only, and comes with no samples");
-    if (lk_source_open(r->path, &r->source) != LK_OK)
-        return LK_FAIL(LK_ERROR_FILE, "its samples, %s: %s", r->path, lk_error_message());
+    LK_TRY(status);
     int64_t trailing = 0;
     LK_TRY(get_count(global, "core:trailing_bytes", 0, most_count, &trailing));
     if (r->source.size < 0)
@@ -156,33 +125,52 @@ static lk_status open_dataset(lk_recording *r, const json_t *global) {
     return LK_OK;
 }
 
-static lk_status read_metadata(lk_recording *r, lk_input *input, json_t **root) {
-    LK_TRY(lk_input_open(r->metadata, input));
-    LK_TRY(lk_input_start(input, MOST_METADATA_BYTES));
-    if (input->size > MOST_METADATA_BYTES)
+/* What reading the metadata holds. `place` is what a failure names. */
+typedef struct metadata {
+    lk_source source;
+    lk_input place;
+    char *text;
+    json_t *root;
+} metadata;
+
+static lk_status parse(metadata *m) {
+    const int64_t room = m->source.size < 0 ? MOST_METADATA_BYTES : m->source.size;
+    if (room > MOST_METADATA_BYTES)
         return LK_FAIL(LK_ERROR_FILE, "it is past the limit of %d MiB", MOST_METADATA_BYTES >> 20);
-    char mark[sizeof LK_BYTE_ORDER_MARK - 1];
-    if (memcmp(input->head, LK_BYTE_ORDER_MARK, sizeof mark) == 0)
-        LK_TRY(lk_input_read(input, mark, sizeof mark));
+    m->text = lk_allocate(room + 1);
+    if (!m->text)
+        return LK_ERROR_MEMORY;
+    int64_t size;
+    LK_TRY(lk_source_read(&m->source, 0, m->text, room, INT64_MAX, &size));
+    m->text[size] = '\0';
+    const size_t mark = strlen(LK_BYTE_ORDER_MARK);
+    const size_t start = strncmp(m->text, LK_BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     json_error_t error;
-    *root = json_loadf(input->stream,
-                       JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
-    if (!*root) {
-        input->line = lk_max(error.line, 0);
-        return LK_FAIL(LK_ERROR_FILE, "SigMF's metadata is JSON in UTF-8: %s", error.text);
-    }
-    const json_t *global = field(*root, "global");
+    m->root = json_loadb(m->text + start, (size_t)size - start,
+                         JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
+    if (m->root)
+        return LK_OK;
+    m->place.line = lk_max(error.line, 0);
+    return LK_FAIL(LK_ERROR_FILE, "SigMF's metadata is JSON in UTF-8: %s", error.text);
+}
+
+static lk_status read_metadata(lk_recording *r, metadata *m) {
+    char name[PATH_MAX];
+    LK_TRY(lk_sigmf_open_metadata(r, &m->source, name));
+    LK_TRY(parse(m));
+    const json_t *global = field(m->root, "global");
     LK_TRY(read_global(&r->info, global));
-    LK_TRY(read_captures(r, global, field(*root, "captures")));
-    return open_dataset(r, global);
+    LK_TRY(read_captures(r, global, field(m->root, "captures")));
+    return open_dataset(r, global, name);
 }
 
 lk_status lk_sigmf_open(lk_recording *recording) {
     recording->info.container = "SigMF";
     recording->info.paths[1] = recording->metadata;
-    lk_input input;
-    json_t *root = NULL;
-    const lk_status status = read_metadata(recording, &input, &root);
-    json_decref(root);
-    return lk_input_close(&input, status);
+    metadata m = {.place.name = recording->metadata};
+    const lk_status status = read_metadata(recording, &m);
+    json_decref(m.root);
+    free(m.text);
+    lk_source_close(&m.source);
+    return lk_input_name_failure(&m.place, status);
 }

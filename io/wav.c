@@ -3,6 +3,7 @@
 
 #include "core/base.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <sndfile.h>
 #include <stdio.h>
@@ -16,6 +17,10 @@ static const int64_t least_placeholder = 0x7FF00000;
 /* More after the samples is less likely tags than samples that a stopped recorder left uncounted.
  */
 static const int64_t most_trailer = 1 << 20;
+
+enum {
+    MOST_PADDING_BYTES = 7 /* as in W64 */
+};
 
 typedef struct cursor {
     lk_source *source;
@@ -70,7 +75,51 @@ static lk_status find_type(lk_recording *r, int encoding) {
     return LK_OK;
 }
 
-static void find_end(lk_recording *r, const SF_INFO *sound) {
+static int64_t header_bytes(const lk_recording *r) {
+    return r->gaps[r->gap_count - 1].gap;
+}
+
+static void warn_of_claim(lk_recording *r, int64_t claimed, int64_t found) {
+    lk_recording_warn(r,
+                      "the header claims %" PRId64 " bytes of samples, but %" PRId64
+                      " follow it, and those are read",
+                      claimed, found);
+}
+
+/* After any padding, a chunk or a tag starts with its name, as LIST, id3 and _PMX do. */
+static void check_trailer(lk_recording *r) {
+    const char *name = r->trailer;
+    while (name < r->trailer + MOST_PADDING_BYTES && !*name)
+        name++;
+    bool named = r->trailer_bytes <= most_trailer;
+    for (int i = 0; i < 3; i++)
+        named &= isalnum((unsigned char)name[i]) || name[i] == '_';
+    if (!named && r->trailer_bytes > MOST_PADDING_BYTES)
+        lk_recording_warn(
+            r, "%s%" PRId64 " bytes follow the samples that the header claims, and are not read",
+            r->source.size < 0 && !r->source.ended ? "at least " : "", r->trailer_bytes);
+}
+
+lk_status lk_wav_finish_pipe(lk_recording *recording, int64_t deadline, bool *ended) {
+    lk_recording *r = recording;
+    if (r->next < r->end) {
+        warn_of_claim(r, r->end, r->next);
+        return LK_OK;
+    }
+    const int64_t seen = r->trailer_bytes, unnamed = (int64_t)sizeof r->trailer - seen;
+    char scratch[1 << 16];
+    const int64_t wanted = unnamed > 0 ? unnamed : (int64_t)sizeof scratch;
+    int64_t got;
+    LK_TRY(lk_source_read(&r->source, header_bytes(r) + r->end + seen,
+                          unnamed > 0 ? r->trailer + seen : scratch, wanted, deadline, &got));
+    r->trailer_bytes += got;
+    *ended = (got < wanted && r->source.ended) || r->trailer_bytes > most_trailer;
+    if (*ended)
+        check_trailer(r);
+    return LK_OK;
+}
+
+static lk_status find_end(lk_recording *r, const SF_INFO *sound) {
     const int64_t step = lk_signal_format_step(&r->info.format) * (r->packed ? 3 : 4) / 4;
     const int64_t claimed = sound->frames * step, room = lk_recording_room(r);
     const int kind = sound->format & SF_FORMAT_TYPEMASK;
@@ -78,19 +127,19 @@ static void find_end(lk_recording *r, const SF_INFO *sound) {
     const bool open = claimed == 0 || claimed >= (narrow ? least_placeholder : endless / 2);
     if (r->source.size < 0) {
         r->end = open ? INT64_MAX : claimed;
-        return;
+        r->claimed = !open;
+        return LK_OK;
     }
     const bool wrong = claimed > room || claimed == 0 || (narrow && room > UINT32_MAX);
     r->end = wrong ? room - (r->packed ? room % 3 : 0) : claimed;
     if (wrong && claimed < endless / 2)
-        lk_recording_warn(r,
-                          "the header claims %" PRId64 " bytes of samples, but %" PRId64
-                          " follow it, and those are read",
-                          claimed, room);
-    else if (room - r->end > most_trailer)
-        lk_recording_warn(
-            r, "%" PRId64 " bytes follow the samples that the header claims, and are not read",
-            room - r->end);
+        warn_of_claim(r, claimed, room);
+    int64_t got;
+    LK_TRY(
+        lk_source_peek(&r->source, header_bytes(r) + r->end, r->trailer, sizeof r->trailer, &got));
+    r->trailer_bytes = room - r->end;
+    check_trailer(r);
+    return LK_OK;
 }
 
 lk_status lk_wav_describe(lk_recording *recording) {
@@ -102,16 +151,15 @@ lk_status lk_wav_describe(lk_recording *recording) {
     if (!file)
         return c.status ? c.status : LK_FAIL(LK_ERROR_FILE, "bad WAV: %s", sf_strerror(NULL));
     sf_seek(file, 0, SEEK_SET);
-    const int64_t header_bytes = c.position;
+    const int64_t start = c.position;
     sf_close(file);
     LK_TRY(c.status);
     LK_TRY(find_type(recording, sound.format & SF_FORMAT_SUBMASK));
-    LK_TRY(lk_recording_add_gap(recording, 0, header_bytes));
+    LK_TRY(lk_recording_add_gap(recording, 0, start));
     info->container = "WAV";
     info->format.big_endian = (sound.format & SF_FORMAT_ENDMASK) == SF_ENDIAN_BIG;
     info->format.channels = sound.channels;
     info->rate = sound.samplerate;
     info->format_origin = info->rate_origin = LK_ORIGIN_METADATA;
-    find_end(recording, &sound);
-    return LK_OK;
+    return find_end(recording, &sound);
 }

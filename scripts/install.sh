@@ -27,6 +27,7 @@ for group in "$@"; do
         need cmake command -v cmake
         need ninja-build command -v ninja
         need pkg-config command -v pkg-config
+        need libarchive-dev pkg-config --exists libarchive
         need libexif-dev pkg-config --exists libexif
         need libisal-dev pkg-config --exists libisal
         need libjansson-dev pkg-config --exists jansson

@@ -21,6 +21,10 @@ typedef enum lk_origin {
     LK_ORIGIN_CALLER /* never set here: for those who override a value */
 } lk_origin;
 
+enum {
+    LK_RECORDING_MAX_WARNINGS = 4
+};
+
 /* What a recording says of itself. Nothing is guessed. The texts last as long as the recording. */
 typedef struct lk_recording_info {
     const char *container; /* "SigMF", "WAV", "npy" or "raw" */
@@ -30,9 +34,10 @@ typedef struct lk_recording_info {
     lk_signal_format format;
     double rate, center; /* in Hz */
     lk_origin format_origin, rate_origin, center_origin;
-    int planes;          /* channels that lie one after another, not interleaved; else 1 */
-    int64_t bytes;       /* that reading will give, of one plane; -1 if only its end will tell */
-    const char *warning; /* about something that may not be as the user expects, or null */
+    int planes;    /* channels that lie one after another, not interleaved; else 1 */
+    int64_t bytes; /* that reading will give, of one plane; -1 if only its end will tell */
+    /* About what may not be as the user expects, and then nulls. A pipe's end may add one. */
+    const char *warnings[LK_RECORDING_MAX_WARNINGS];
 } lk_recording_info;
 
 typedef struct lk_recording_options {
@@ -42,8 +47,9 @@ typedef struct lk_recording_options {
 
 typedef struct lk_recording lk_recording;
 
-/* Opens SigMF, by the name of either file or their stem; WAV, RF64, W64 or npy, known by their
- * contents; or else raw samples, which their name may describe. `options` may be null. */
+/* Opens SigMF, by the name of either file, their stem or their archive; WAV, RF64, W64 or npy,
+ * known by their contents; or else raw samples, which their name may describe. `options` may be
+ * null. */
 LK_API lk_status lk_recording_open(const char *path, const lk_recording_options *options,
                                    lk_recording **recording);
 LK_API void lk_recording_close(lk_recording *recording); /* takes null */

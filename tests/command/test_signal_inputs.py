@@ -1,5 +1,6 @@
 """Raw files and their names, npy and WAV, from files and from pipes."""
 
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,9 @@ def test_names(name, expected):
     assert bool(report["warnings"]) == ("2.4M" in name)
 
 
-@pytest.mark.parametrize("name", ["a.bin", "a.raw", "a.iq", "a.cu8.gz", "a.sigmf-data", "cu8", "-"])
+@pytest.mark.parametrize(
+    "name", ["a.bin", "a.raw", "a.iq", "a.cu8.bak", "a.sigmf-data", "cu8", "-"]
+)
 def test_an_unknown_format_is_asked_for(name):
     Path(name).write_bytes(bytes(64))
     assert "name it with --format" in refusal(name, status=2, input=bytes(64))
@@ -140,11 +143,17 @@ def test_wav_that_needs_a_word():
     assert signal("convert", name, "--format", "cs16")[1]["center_hz"] == 7.1e6
     whole = Path(name).read_bytes()
     unfinished = whole[:40] + bytes(4) + whole[44:]
-    for damaged, count in [(whole[:-400], 900), (unfinished, 1000), (whole + bytes(2**21), 1000)]:
+    stale = whole[:40] + (400).to_bytes(4, "little") + whole[44:444] + b"\x80" * 3600
+    cases = [(whole[:-400], 900), (whole + bytes(2**21), 1000), (stale, 100), (unfinished, 1000)]
+    for (damaged, count), piped in itertools.product(cases, (False, True)):
         Path("in.wav").write_bytes(damaged)
-        found, report = signal("convert", "in.wav", "--iq")
+        found, report = signal("convert", "in.wav", "--iq", piped=piped)
         assert_close(found, values(numbers[:count], iq=True))
-        assert "the header claims" in report["warnings"][0]
+        if not piped or damaged is not unfinished:
+            (warning,) = report["warnings"]
+            assert "the header claims" in warning
+    Path("1M_2M.wav").write_bytes(stale)
+    assert len(signal("convert", "1M_2M.wav", "--iq")[1]["warnings"]) == 2
     for damaged, message in [
         (whole[:30], "in.wav: bad WAV"),
         (whole[44:], "no WAV or npy header"),
@@ -154,3 +163,9 @@ def test_wav_that_needs_a_word():
         assert message in refusal("in.wav")
     scipy.io.wavfile.write("in.wav", 8000, numbers[:, 0])
     assert "--iq takes channels in pairs" in refusal("in.wav", "--iq", status=2)
+
+
+@pytest.mark.parametrize("name", ["in.cu8.gz", "in.sigmf.xz", "in.ZIP", "in.flac"])
+def test_coded_files_are_not_taken_for_samples(name):
+    Path(name).write_bytes(bytes(64))
+    assert "pipe" in refusal(name, "--format", "cu8")

@@ -96,6 +96,14 @@ def test_csv_gives_back_every_float():
     assert lines == [f"{edge:.9g}" for edge in np.float32(edges).tolist()]
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_long_csv_keeps_its_order_and_its_digits(threads):
+    numbers = stored("<i2", 150_001)
+    numbers.tofile("in.s16")
+    lockstep("convert", "in.s16", "--scale", 0.25, "--threads", threads, "-o", "out.csv")
+    assert Path("out.csv").read_text().split()[1:] == [f"{x / 4:.9g}" for x in numbers.tolist()]
+
+
 def test_csv_layouts():
     capture()
     options = ("in.cu8", "--size", 15, "--rate", "3k", "--center", "1.42G")

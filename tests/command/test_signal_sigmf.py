@@ -1,6 +1,7 @@
 """SigMF recordings."""
 
 import json
+import tarfile
 from pathlib import Path
 
 import numpy as np
@@ -93,9 +94,44 @@ def test_text_that_is_not_quite_json():
     assert "in.sigmf-meta:3: " in refusal(meta)
 
 
-def test_archives_are_named():
-    Path("in.sigmf").write_bytes(bytes(1024))
-    assert "archives are not read" in refusal("in.sigmf", "--format", "cu8")
+def test_extensions_in_capitals():
+    record(64)
+    for name in ("in.sigmf-meta", "in.sigmf-data"):
+        Path(name).rename(name.upper())
+    for name in ("IN.SIGMF-META", "IN.SIGMF-DATA"):
+        assert signal("convert", name)[1]["samples"] == 64
+
+
+def pack(*members, form=tarfile.PAX_FORMAT):
+    """Each member is a copy of the file of its extension."""
+    with tarfile.open("in.sigmf", "w", format=form) as archive:
+        for member in members:
+            archive.add("in" + Path(member).suffix, member)
+    return "in.sigmf"
+
+
+@pytest.mark.parametrize("form", [tarfile.PAX_FORMAT, tarfile.GNU_FORMAT])
+def test_an_archive_is_read_in_place(form):
+    numbers, stem = stored("<i2", 500_002), "\u00e9t\u00e9 [1]/" + "long" * 40
+    captures = [{"sample_start": 0, "frequency": 1e8, "header_bytes": 3}]
+    record(b"hhh" + numbers.tobytes() + b"t", captures, datatype="ci16_le", trailing_bytes=1)
+    for order in (1, -1):
+        members = [f"{stem}.sigmf-data", "._a.sigmf-meta", f"{stem}.sigmf-meta"][::order]
+        found, report = signal("convert", pack(*members, form=form))
+        np.testing.assert_array_equal(found, values(numbers, iq=True))
+        assert (report["container"], report["center_hz"], report["warnings"]) == ("SigMF", 1e8, [])
+
+
+def test_archives_that_are_refused():
+    record(100_000)
+    assert "in.sigmf: it holds no *.sigmf-meta" in refusal(pack("a.sigmf-data"))
+    assert "holds no a.sigmf-data" in refusal(pack("a.sigmf-meta", "ba.sigmf-data"))
+    assert "both a.sigmf-meta and b.sigmf-meta" in refusal(pack("a.sigmf-meta", "b.sigmf-meta"))
+    archive = Path(pack("a.sigmf-meta", "a.sigmf-data"))
+    lockstep("convert", archive, "-o", archive, "--out-format", "raw", status=2)
+    for damaged in (archive.read_bytes()[:50_000], b"text" * 500):
+        archive.write_bytes(damaged)
+        assert "not a whole, plain tar" in refusal(archive)
 
 
 def test_no_file_of_a_recording_is_overwritten():

@@ -6,7 +6,7 @@ import os
 import resource
 import subprocess
 from pathlib import Path
-from signal import SIGINT, SIGTERM
+from signal import SIGHUP, SIGINT, SIGTERM
 
 import numpy as np
 import pytest
@@ -71,7 +71,7 @@ def test_a_slow_pipe_is_not_held_back():
             assert_close(np.frombuffer(process.stdout.read(80), "f4"), values(numbers))
 
 
-@pytest.mark.parametrize("number", [SIGINT, SIGTERM])
+@pytest.mark.parametrize("number", [SIGINT, SIGTERM, SIGHUP])
 def test_a_signal_ends_a_live_pipe_with_the_spectrum_so_far(number):
     x = capture(samples=800_000)  # more than a pipe holds, so reading has begun once it is written
     with started("spectrum", "-", "--format", "cu8", "-o", "out.npy", "--json") as process:
@@ -120,7 +120,11 @@ def test_failures_leave_an_old_output_alone():
     assert "leaves no samples" in refusal("in.cu8", "--skip", 2000)
     assert Path("refused.npy").read_text() == "old"
     assert "No space left" in lockstep("convert", "in.cu8", "-o", "/dev/full", status=1).stderr
-    assert "name it .cf32" in lockstep("convert", "in.cu8", "-o", "out.f32", status=2).stderr
+    limit = (resource.RLIMIT_FSIZE, (4096,) * 2)
+    assert "File too large" in refusal("in.cu8", preexec_fn=lambda: resource.setrlimit(*limit))
+    for name in ("out.f32", "out.cs16", "out.complex16s"):
+        result = lockstep("convert", "in.cu8", "-o", name, "--out-format", "raw", status=2)
+        assert "name it .cf32" in result.stderr
 
 
 @pytest.mark.parametrize(

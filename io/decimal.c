@@ -1,0 +1,80 @@
+/* A number is scaled to a whole one of the wanted digits, which are then found eight at a time. */
+#include "decimal.h"
+
+#include "core/base.h"
+
+#include <endian.h>
+#include <math.h>
+
+enum {
+    FIGURES = 16,   /* copied whole, since a copy of a fixed size is one instruction */
+    MOST_EXACT = 22 /* the last power of ten that a double holds */
+};
+
+static const double tens[MOST_EXACT + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                            1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                            1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+static double shift_point(double value, int places) {
+    for (; places > MOST_EXACT; places -= MOST_EXACT)
+        value *= tens[MOST_EXACT];
+    for (; places < -MOST_EXACT; places += MOST_EXACT)
+        value /= tens[MOST_EXACT];
+    return places < 0 ? value / tens[-places] : value * tens[places];
+}
+
+/* The digits of a number below 10^8, a byte each and the first lowest. Each step divides all the
+ * lanes at once, by a multiplication that is exact in their range. */
+static uint64_t spread(uint64_t number) {
+    const uint64_t fours = number / 10000 | number % 10000 << 32;
+    const uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t upper = twos * 103 >> 10 & 0x000F000F000F000F;
+    return upper | (twos - 10 * upper) << 8;
+}
+
+/* Writes the figures of a positive number, then zeros. Returns how many matter. */
+static int find_figures(double value, int digits, char figures[2 * FIGURES], int *exponent) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    *exponent = ((int)(bits >> 52) - 1023) * 78913 >> 18; /* by log10(2); it may be 1 too low */
+    *exponent += shift_point(value, digits - 1 - *exponent) >= tens[digits] - 0.5;
+    const uint64_t whole = (uint64_t)llrint(shift_point(value, digits - 1 - *exponent)) *
+                           (uint64_t)(int64_t)tens[FIGURES - digits];
+    const uint64_t high = spread(whole / 100000000), low = spread(whole % 100000000);
+    const uint64_t zeros = 0x3030303030303030;
+    memcpy(figures, (uint64_t[]){htole64(high | zeros), htole64(low | zeros), zeros, zeros},
+           (size_t)2 * FIGURES);
+    return low ? FIGURES - __builtin_clzll(low) / 8 : FIGURES / 2 - __builtin_clzll(high) / 8;
+}
+
+char *lk_decimal_put(char *text, double value, int digits, char end) {
+    *text = '-';
+    text += signbit(value) && !isnan(value);
+    value = fabs(value);
+    if (!isnormal(value))
+        return mempcpy(stpcpy(text, isnan(value) ? "nan" : isinf(value) ? "inf" : "0"), &end, 1);
+    char figures[2 * FIGURES];
+    int exponent;
+    const int count = find_figures(value, digits, figures, &exponent);
+    const bool plain = exponent >= -4 && exponent < digits;
+    const int before = plain ? exponent + 1 : 1; /* figures before the point */
+    if (before <= 0) {
+        memcpy(text, (char[]){'0', '.', '0', '0', '0'}, 5);
+        memcpy(text + 2 - before, figures, FIGURES);
+        text += 2 - before + count;
+    } else {
+        memcpy(text, figures, FIGURES);
+        text[before] = '.';
+        memcpy(text + before + 1, figures + before, FIGURES);
+        text += count > before ? count + 1 : before;
+    }
+    if (!plain) {
+        const int size = exponent < 0 ? -exponent : exponent;
+        text = mempcpy(text, exponent < 0 ? "e-" : "e+", 2);
+        for (int place = size < 100 ? 10 : 100; place; place /= 10)
+            *text++ = (char)('0' + size / place % 10);
+    }
+    *text = end;
+    return text + 1;
+}
