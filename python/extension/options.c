@@ -24,7 +24,7 @@ static bool is_bool(PyObject *value) {
 }
 
 /* 1 for on, 0 for off, and -1 for what is no switch. */
-static int read_switch(PyObject *value) {
+int lk_py_options_switch(PyObject *value) {
     return is_bool(value) ? PyObject_IsTrue(value) : find_word("off|on", value);
 }
 
@@ -42,7 +42,7 @@ static bool read_integer(PyObject *value, int low, int high, int *number) {
 }
 
 static bool store_switch(const lk_py_option *option, PyObject *value, void *field) {
-    int on = read_switch(value);
+    int on = lk_py_options_switch(value);
     if (on < 0 && !read_integer(value, 0, 1, &on))
         return LK_PY_REFUSE("%s takes True or False, not %R", option->name, value);
     if (option->kind == LK_PY_FLAG)
@@ -54,7 +54,7 @@ static bool store_switch(const lk_py_option *option, PyObject *value, void *fiel
 
 static bool store_number(const lk_py_option *option, PyObject *value, int *field) {
     const bool step = option->kind == LK_PY_STEP;
-    const int on = step ? read_switch(value) : -1;
+    const int on = step ? lk_py_options_switch(value) : -1;
     if (on >= 0)
         *field = on * option->on;
     else if (!read_integer(value, option->low, option->high, field))

@@ -32,9 +32,13 @@ typedef struct lk_py_option {
 /* Takes a real number that is no bool. `name` is the keyword's. */
 bool lk_py_options_real(const char *name, PyObject *value, double *number);
 
+/* 1 for True, 0 for False, and else -1. It raises nothing. */
+int lk_py_options_switch(PyObject *value);
+
 typedef struct lk_py_signal_options {
     lk_signal_options library;
     int64_t skip; /* bytes before the samples */
+    bool iq;      /* `library` says so too, once the keywords are settled */
 } lk_py_signal_options;
 
 #define LK_PY_FIELD(type, name) #name, offsetof(type, name)

@@ -10,8 +10,21 @@ enum {
     POINT_BYTES = 64        /* of a frame, for tables and working space */
 };
 
-static bool settle(PyObject *given, lk_signal_options *o, lk_signal_operation operation) {
+static bool pair_channels(lk_signal_format *format) {
+    if (!format->type)
+        return LK_PY_REFUSE("iq needs format, as in format='s16'");
+    if (format->channels % 2)
+        return LK_PY_REFUSE("iq takes channels in pairs, but there are %d", format->channels);
+    format->is_complex = true;
+    format->channels /= 2;
+    return true;
+}
+
+static bool settle(PyObject *given, lk_py_signal_options *options, lk_signal_operation operation) {
+    lk_signal_options *o = &options->library;
     o->operation = operation;
+    if (options->iq && !o->format.is_complex && !pair_channels(&o->format))
+        return false;
     if (o->format.channels <= 1)
         return true;
     PyObject *channel = PyDict_GetItemString(given, "channel");

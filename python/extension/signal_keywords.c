@@ -2,6 +2,8 @@
  * is, unless the two mean the same. */
 #include "signal_keywords.h"
 
+#include <math.h>
+
 /* Null, with nothing raised, for what is not a str or holds a null character. */
 static const char *text_of(PyObject *value) {
     Py_ssize_t length = 0;
@@ -37,6 +39,28 @@ static bool store_skip(PyObject *value, void *options) {
     o->skip = PyBool_Check(value) ? -1 : PyLong_AsLongLong(value);
     PyErr_Clear();
     return o->skip >= 0 || LK_PY_REFUSE("skip takes a whole number of bytes, not %R", value);
+}
+
+static bool store_iq(PyObject *value, void *options) {
+    const int on = lk_py_options_switch(value);
+    ((lk_py_signal_options *)options)->iq = on > 0;
+    return on >= 0 || LK_PY_REFUSE("iq takes True or False, not %R", value);
+}
+
+/* As in the command, these describe the samples and change no value. */
+static bool store_center(PyObject *value, void *options) {
+    (void)options;
+    double center = 0;
+    return lk_py_options_real("center", value, &center) &&
+           (isfinite(center) || LK_PY_REFUSE("center takes a finite number, not %R", value));
+}
+
+static bool store_unused_rate(PyObject *value, void *options) {
+    (void)options;
+    double rate = 0;
+    return lk_py_options_real("rate", value, &rate) &&
+           ((isfinite(rate) && rate > 0) ||
+            LK_PY_REFUSE("rate takes a number above 0, not %R", value));
 }
 
 static bool store_overlap(PyObject *value, void *options) {
@@ -118,5 +142,8 @@ const lk_py_option lk_py_signal_keywords[] = {
     {FORMAT(channels), LK_PY_INTEGER, 1, LK_SIGNAL_MAX_CHANNELS},
     {FORMAT(channel), LK_PY_INTEGER, 0, LK_SIGNAL_MAX_CHANNELS - 1},
     {"skip", 0, LK_PY_SPECIAL, .store = store_skip},
+    {"iq", 0, LK_PY_SPECIAL, .store = store_iq},
+    {"center", 0, LK_PY_SPECIAL, .store = store_center},
+    {"rate", 0, LK_PY_SPECIAL, .store = store_unused_rate}, /* a spectrum finds its own first */
     {0},
 };

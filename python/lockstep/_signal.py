@@ -1,6 +1,5 @@
 """Raw samples to floats, to complex spectra, or to a power spectrum."""
 
-import math
 from collections.abc import Mapping
 from typing import Any, SupportsFloat, SupportsIndex, Unpack
 
@@ -22,6 +21,9 @@ class ConvertOptions(DeviceOptions, total=False):
     channels: SupportsIndex | None
     channel: SupportsIndex | None
     skip: SupportsIndex | None
+    iq: bool | None
+    rate: SupportsFloat | None
+    center: SupportsFloat | None
 
 
 class FFTOptions(ConvertOptions, total=False):
@@ -37,7 +39,6 @@ class SpectrumOptions(FFTOptions, total=False):
 
     overlap: SupportsFloat | None
     max_hold: bool | None
-    rate: SupportsFloat | None
     rows: SupportsIndex | None
 
 
@@ -73,6 +74,9 @@ def convert(
         channels: How many are interleaved, sample by sample.
         channel: The one to read, from 0. It is required if there are several.
         skip: How many bytes of header to pass over.
+        iq: Take pairs of real channels as I and Q, as in a two-channel WAV. It needs `format`.
+        rate: Samples a second. Only the values of `spectrum` depend on it.
+        center: The frequency that the samples were tuned to. Only `frequencies` depends on it.
         out: A contiguous array for the result.
         check: Compare with the slow, serial reference, and raise RuntimeError if it differs.
         device: "auto", "cpu", "reference", "cuda[:N]" or "opencl[:N]". The default is
@@ -145,7 +149,7 @@ def spectrum(
 def frequencies(
     size: SupportsIndex | None = None,
     *,
-    center: float = 0,
+    center: SupportsFloat | None = None,
     real: bool | None = None,
     **options: Any,
 ) -> np.ndarray[Any, np.dtype[np.float64]]:
@@ -158,11 +162,9 @@ def frequencies(
     """
     if real and options.get("format") is None:
         options["format"] = "f32"
-    first, bins, width = _core.signal_axis("spectrum", {**options, "size": size})
+    first, bins, width = _core.signal_axis("spectrum", {**options, "size": size, "center": center})
     if real is not None and real != (first == 0):
         raise ValueError(f"real={real!r} contradicts format={options['format']!r}")
-    if not math.isfinite(center):
-        raise ValueError(f"center takes a finite number, not {center!r}")
     if center and (first == 0 or options.get("rate") is None):
         raise ValueError("center applies only to complex samples whose rate is given")
-    return np.arange(first, first + bins, dtype=np.float64) * width + center
+    return np.arange(first, first + bins, dtype=np.float64) * width + float(center or 0)

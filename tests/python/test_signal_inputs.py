@@ -172,3 +172,20 @@ def test_just_the_typed_keywords_are_taken_and_documented(function, typed):
     for name in {*lk.SpectrumOptions.__annotations__, "channel_axis"} - set(names):
         with pytest.raises(TypeError, match=f"unexpected keyword argument '{name}'"):
             function(IQ, **{name: None})
+
+
+@pytest.mark.parametrize("function", [lk.convert, lk.fft, lk.spectrum])
+def test_the_commands_options_for_describing_samples(function):
+    pairs = SHORTS[: len(SHORTS) // 4 * 4].reshape(-1, 2)
+    expected = function(pairs, format="cs16", rate=1)
+    for more in ({"format": "s16"}, {"format": "s16", "channels": 2}, {"format": "cs16"}):
+        assert_same_bits(function(pairs, iq=True, rate=1, center=1e8, **more), expected)
+    found = function(pairs.reshape(-1, 4), format="s16", iq=True, channels=4, channel=1)
+    assert_same_bits(found, function(pairs[1::2], format="cs16"))
+    for name, bad in {"iq": "no", "center": np.nan, "rate": -1}.items():
+        with pytest.raises(ValueError, match=name):
+            function(pairs, format="cs16", **{name: bad})
+    with pytest.raises(ValueError, match="in pairs"):
+        function(SHORTS, format="s16", iq=True, channels=3, channel=0)
+    with pytest.raises(ValueError, match="iq needs format"):
+        function(REAL, iq=True)
