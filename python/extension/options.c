@@ -23,7 +23,6 @@ static bool is_bool(PyObject *value) {
     return PyBool_Check(value) || (PyObject *)Py_TYPE(value) == lk_py.numpy_bool;
 }
 
-/* 1 for on, 0 for off, and -1 for what is no switch. */
 int lk_py_options_switch(PyObject *value) {
     return is_bool(value) ? PyObject_IsTrue(value) : find_word("off|on", value);
 }

@@ -32,7 +32,7 @@ typedef struct lk_py_option {
 /* Takes a real number that is no bool. `name` is the keyword's. */
 bool lk_py_options_real(const char *name, PyObject *value, double *number);
 
-/* 1 for True, 0 for False, and else -1. It raises nothing. */
+/* 1 for on, 0 for off, and -1 for what is no switch. */
 int lk_py_options_switch(PyObject *value);
 
 typedef struct lk_py_signal_options {

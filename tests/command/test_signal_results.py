@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from signals import assert_close, capture, periodograms, signal, stored, values
+from recordings import assert_close, capture, periodograms, signal, stored, values
 from support import DATA, assert_same_bits, available_devices, lockstep
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from signals import assert_close, refusal, signal, stored, values
+from recordings import assert_close, refusal, signal, stored, values
 from support import lockstep
 
 

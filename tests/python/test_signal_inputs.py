@@ -176,7 +176,7 @@ def test_just_the_typed_keywords_are_taken_and_documented(function, typed):
 
 @pytest.mark.parametrize("function", [lk.convert, lk.fft, lk.spectrum])
 def test_the_commands_options_for_describing_samples(function):
-    pairs = SHORTS[: len(SHORTS) // 4 * 4].reshape(-1, 2)
+    pairs = np.resize(SHORTS, (5000, 2))
     expected = function(pairs, format="cs16", rate=1)
     for more in ({"format": "s16"}, {"format": "s16", "channels": 2}, {"format": "cs16"}):
         assert_same_bits(function(pairs, iq=True, rate=1, center=1e8, **more), expected)

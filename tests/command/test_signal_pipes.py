@@ -10,7 +10,7 @@ from signal import SIGHUP, SIGINT, SIGTERM
 
 import numpy as np
 import pytest
-from signals import assert_close, capture, periodograms, refusal, signal, stored, values
+from recordings import assert_close, capture, periodograms, refusal, signal, stored, values
 from support import assert_same_bits, command_line, execute, lockstep, parse_json
 
 
