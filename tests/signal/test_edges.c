@@ -38,7 +38,7 @@ static void check_negative_zero(const lk_device *device) {
         zeros[i] = -0.0F;
     const lk_signal_options options = {
         .format = {LK_SIGNAL_F32, .has_offset = true, .offset = -0.0}};
-    const lk_array samples = {zeros, LK_F32, .rank = 1, .shape = {LK_COUNT(zeros)}};
+    const lk_array samples = {zeros, LK_U8, .rank = 1, .shape = {sizeof zeros}};
     const lk_array found = run_once(device, &options, samples);
     assert_same_bits(&found, &samples);
     free(found.data);

@@ -74,12 +74,9 @@ static lk_status host_run(void *state, const void *given, const lk_run *run) {
         job.each =
             lk_round_up(lk_divide_up(LK_SIGNAL_TASK_POINTS, host->setup->length), engine->batch);
     job.progress.pieces = lk_divide_up(job.work->frames, job.each);
-    int workers = engine ? engine->workers : host->threads;
-    if (engine && lk_signal_shares_frames(engine, job.progress.pieces)) {
-        job.threads = host->threads;
-        workers = 1;
-    }
-    lk_parallel_for(workers, job.progress.pieces, run_task, &job);
+    job.threads = engine ? lk_signal_count_sharers(engine, job.progress.pieces) : 1;
+    const int workers = engine ? engine->workers : host->threads;
+    lk_parallel_for(job.threads > 1 ? 1 : workers, job.progress.pieces, run_task, &job);
     return LK_OK;
 }
 

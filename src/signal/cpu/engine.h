@@ -7,6 +7,7 @@
 enum {
     LK_SIGNAL_MOST_LANES = 16,
     LK_SIGNAL_TASK_POINTS = 1 << 15,    /* about 20 microseconds */
+    LK_SIGNAL_SHARED_POINTS = 1 << 14,  /* the least of a frame that is worth a thread */
     LK_SIGNAL_SCRATCH_BYTES = 96 << 20, /* for frames side by side, if one needs less */
     LK_SIGNAL_STREAMED_BYTES = 16 << 20 /* of results that would not stay in the cache anyway */
 };
@@ -56,10 +57,13 @@ static inline int lk_signal_count_workers(int threads, int64_t scratch_bytes) {
     return (int)lk_clamp(LK_SIGNAL_SCRATCH_BYTES / scratch_bytes, 1, threads);
 }
 
-/* Whether so many tasks are better done in turn, with all threads on each frame. */
-static inline bool lk_signal_shares_frames(const lk_signal_engine *engine, int64_t tasks) {
-    return engine->setup->length >= 2 * LK_SIGNAL_TASK_POINTS &&
-           2 * lk_min(tasks, engine->workers) <= engine->threads;
+/* The threads on each frame of so many tasks. If more than 1, the tasks are done in turn. Threads
+ * that share a frame wait for each other at every step, so there must be many more of them to be
+ * used. */
+static inline int lk_signal_count_sharers(const lk_signal_engine *engine, int64_t tasks) {
+    const int64_t sharers =
+        lk_min(engine->threads, engine->setup->length / LK_SIGNAL_SHARED_POINTS);
+    return sharers >= 2 * lk_min(tasks, engine->workers) ? (int)sharers : 1;
 }
 
 /* An empty batch that starts with one of the frames of some work. */

@@ -141,9 +141,8 @@ void lk_signal_sums_add(lk_signal_sums *sums, const lk_signal_work *work, const 
     do {
         done = list_segments(&t, done);
         const int64_t tasks = lk_divide_up(t.count, t.each);
-        const bool shared = lk_signal_shares_frames(engine, tasks);
-        t.threads = shared ? engine->threads : 1;
-        lk_parallel_for(shared ? 1 : engine->workers, tasks, sum_segments, &t);
+        t.threads = lk_signal_count_sharers(engine, tasks);
+        lk_parallel_for(t.threads > 1 ? 1 : engine->workers, tasks, sum_segments, &t);
         const int64_t skipped = (sums->segments[0].row - first_row) * engine->setup->result_bytes;
         lk_signal_sums_fold(sums, t.count, lk_array_row(&work->result, skipped),
                             work->peek && done == work->frames);
