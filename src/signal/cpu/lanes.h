@@ -9,7 +9,8 @@
 #define LK_UNROLL _Pragma("GCC unroll 32")
 
 enum {
-    LANES = LK_VECTOR_BYTES / 4
+    LANES = LK_VECTOR_BYTES / 4,
+    USUAL_LINE = 32 /* a side of the grid at the usual sizes, which is compiled as a constant too */
 };
 
 typedef lk_f32 signal_lane;
@@ -43,6 +44,11 @@ LK_INLINE lk_f32 add_power(lk_f32 sum, signal_point x) {
 
 LK_INLINE bool has_first_radix(const lk_signal_line *line) {
     return line->radices[0] == LK_SIGNAL_FIRST_RADIX;
+}
+
+/* A `usual` line has one more pass, and so its first butterflies are in order. */
+LK_INLINE int64_t first_butterfly_place(const int *places, int64_t n, bool usual) {
+    return usual ? n * LK_SIGNAL_FIRST_RADIX : places[n];
 }
 
 LK_INLINE void store_first_butterfly(signal_point *to, signal_point *v) {

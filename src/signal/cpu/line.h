@@ -49,8 +49,22 @@ LK_INLINE void run_pass_of(const float *table, signal_point *points, int count, 
      : (radix) == 2 ? step(__VA_ARGS__, 2) \
                     : step(__VA_ARGS__, 7))
 
+/* The passes of lines of 16, 32 and 128 have their spans as constants too, and so need no
+ * arithmetic for their addresses, which would take a tenth of the time. */
+LK_INLINE void run_any_pass(int radix, const float *table, signal_point *points, int count,
+                            int span, bool adds, lk_f32 *sums) {
+    if (radix == 8 && span == 4)
+        run_pass_of(table, points, count, 4, adds, sums, 8);
+    else if (radix == 4 && span == 4)
+        run_pass_of(table, points, count, 4, adds, sums, 4);
+    else if (radix == 4 && span == 32)
+        run_pass_of(table, points, count, 32, adds, sums, 4);
+    else
+        FOR_RADIX(radix, run_pass_of, table, points, count, span, adds, sums);
+}
+
 static void run_pass(int radix, const float *table, signal_point *points, int count, int span) {
-    FOR_RADIX(radix, run_pass_of, table, points, count, span, false, NULL);
+    run_any_pass(radix, table, points, count, span, false, NULL);
 }
 
 /* Passes from `done` up to `end`, on `count` points. Parts that fit the cache are finished first.
@@ -77,9 +91,9 @@ LK_INLINE void transform_line(const lk_signal_line *line, int done, signal_point
 /* The same, for a line that has some left, and whose powers are summed instead. */
 static void sum_line(const lk_signal_line *line, int done, signal_point *points, lk_f32 *sums) {
     const int last = line->passes - 1;
-    run_passes(line, done, last, points, line->length);
-    FOR_RADIX(line->radices[last], run_pass_of, line->twiddles, points, 1, line->spans[last], true,
-              sums);
+    if (done < last)
+        run_passes(line, done, last, points, line->length);
+    run_any_pass(line->radices[last], line->twiddles, points, 1, line->spans[last], true, sums);
 }
 
 /* Lanes `first` to `first + 3` of a vector's worth of points, as four vectors. The loads do the
@@ -114,9 +128,10 @@ LK_INLINE void gather_four(const signal_point *band, int64_t pitch, const signal
         four[i] = twiddles ? signal_turn(four[i], load_point(twiddles + n + i)) : four[i];
 }
 
-LK_INLINE int gather_band_of(const lk_signal_grid *grid, const signal_point *band,
-                             const signal_point *twiddles, signal_point *line) {
-    const unsigned length = grid->across->length, apart = length / LK_SIGNAL_FIRST_RADIX;
+LK_INLINE int gather_band_of(const lk_signal_grid *grid, unsigned length, bool usual,
+                             const signal_point *band, const signal_point *twiddles,
+                             signal_point *line) {
+    const unsigned apart = length / LK_SIGNAL_FIRST_RADIX;
     const int64_t pitch = grid->pitch;
     const int *places = grid->across->places;
     signal_point fours[LK_SIGNAL_FIRST_RADIX][4];
@@ -137,7 +152,7 @@ LK_INLINE int gather_band_of(const lk_signal_grid *grid, const signal_point *ban
         LK_UNROLL
         for (int i = 0; i < 4; i++) {
             signal_point v[] = {fours[0][i], fours[1][i], fours[2][i], fours[3][i]};
-            store_first_butterfly(line + places[n + i], v);
+            store_first_butterfly(line + first_butterfly_place(places, n + i, usual), v);
         }
     }
     return 1;
@@ -148,9 +163,13 @@ LK_INLINE int gather_band_of(const lk_signal_grid *grid, const signal_point *ban
 static int gather_band(const lk_signal_grid *grid, const signal_point *blocks, int64_t band,
                        signal_point *line) {
     const signal_point *twiddles = (const signal_point *)grid->twiddles;
-    return twiddles ? gather_band_of(grid, blocks + band * LANES,
-                                     twiddles + band * grid->across->length, line)
-                    : gather_band_of(grid, blocks, NULL, line);
+    const int length = grid->across->length;
+    if (!twiddles)
+        return gather_band_of(grid, length, false, blocks, NULL, line);
+    blocks += band * LANES;
+    twiddles += band * length;
+    return length == USUAL_LINE ? gather_band_of(grid, USUAL_LINE, true, blocks, twiddles, line)
+                                : gather_band_of(grid, length, false, blocks, twiddles, line);
 }
 
 LK_INLINE void transform_band(const lk_signal_grid *grid, const signal_point *blocks, int64_t band,
