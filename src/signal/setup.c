@@ -97,6 +97,8 @@ lk_status lk_signal_setup_create(const lk_array *like, const lk_signal_options *
     LK_TRY(lk_signal_options_complete(&s->options));
     const lk_signal_counts counts = lk_signal_count(o, 0);
     s->coding = lk_signal_format_coding(&o->format);
+    if (o->remove_mean) /* which takes the offset too, and without rounding the floats first */
+        s->coding.nearest = s->coding.fraction = 0;
     s->bins = (signal_bins){.size = (int)lk_max(o->size, 1),
                             .count = counts.bins,
                             .one_sided = !o->format.is_complex,

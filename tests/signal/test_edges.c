@@ -60,6 +60,23 @@ static void extremes_are_kept_on_a_gpu(void **state) {
     check_negative_zero(this_gpu());
 }
 
+static void an_offset_goes_with_the_mean(void **state) {
+    (void)state;
+    float numbers[100];
+    for (int i = 0; i < LK_COUNT(numbers); i++)
+        numbers[i] = sinf((float)(i * i));
+    const lk_array samples = {numbers, LK_U8, .rank = 1, .shape = {sizeof numbers}};
+    lk_signal_options options = {LK_SIGNAL_FFT, {.type = LK_SIGNAL_F32}, 100, .remove_mean = true};
+    lk_device *device = open_host(0, 1);
+    const lk_array expected = run_once(device, &options, samples);
+    options.format.offset = 1000.1;
+    const lk_array found = run_once(device, &options, samples);
+    assert_same_bits(&found, &expected);
+    lk_device_close(device);
+    free(found.data);
+    free(expected.data);
+}
+
 static void a_vanishing_window_is_refused(void **state) {
     (void)state;
     const lk_signal_options options = {LK_SIGNAL_SPECTRUM, CU8, 3,
@@ -97,6 +114,7 @@ static void a_push_progresses_once(void **state) {
 
 int main(void) {
     const struct CMUnitTest on_host[] = {cmocka_unit_test(extremes_are_kept_on_the_host),
+                                         cmocka_unit_test(an_offset_goes_with_the_mean),
                                          cmocka_unit_test(a_vanishing_window_is_refused),
                                          cmocka_unit_test(a_push_progresses_once)};
     const struct CMUnitTest on_gpus[] = {cmocka_unit_test(extremes_are_kept_on_a_gpu)};
