@@ -23,10 +23,13 @@ typedef unsigned long long lk_ulong;
 #define lk_global_x() ((int)(blockIdx.x * blockDim.x + threadIdx.x))
 #define lk_global_y() ((int)(blockIdx.y * blockDim.y + threadIdx.y))
 #define lk_barrier() __syncthreads()
-/* Waits for the end of the stream's previous kernel: see lk_gpu_grid. */
+/* The first waits for the end of the stream's previous kernel: see lk_gpu_grid. The second lets the
+ * next one start, and run up to that point. */
 #if __CUDA_ARCH__ >= 900
 #define lk_await_turn() asm volatile("griddepcontrol.wait;" ::: "memory")
+#define lk_invite_next() asm volatile("griddepcontrol.launch_dependents;")
 #else
+#define lk_invite_next()
 #define lk_await_turn()
 #endif
 

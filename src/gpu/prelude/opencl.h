@@ -22,6 +22,7 @@ typedef ulong lk_ulong;
 #define lk_global_y() ((int)get_global_id(1))
 #define lk_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 #define lk_await_turn()
+#define lk_invite_next()
 
 /* Atomics take the address of a volatile uint, in global or local memory. */
 #if LK_PTX

@@ -6,14 +6,18 @@
 #include "cpu/progress.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
-    CONVERTED_SAMPLES = 1 << 16 /* in a task */
+    CONVERTED_SAMPLES = 1 << 16, /* in a task */
+    /* A thread writes to memory as fast as to a shared cache, but many threads together do not. */
+    THREAD_CACHED_BYTES = 16 << 20
 };
 
 typedef struct host_state {
     const lk_signal_setup *setup;
     int threads;
+    int64_t cached_bytes;             /* of a result, above which it is stored around the caches */
     const lk_signal_kernels *kernels; /* null for the definition */
     lk_signal_engine *engine;
     lk_signal_sums sums;
@@ -54,7 +58,7 @@ static void run_task(void *context, int64_t task, int worker) {
     lk_signal_batch batch = lk_signal_batch_at(s, job->work, first);
     batch.worker = worker;
     batch.threads = job->threads;
-    batch.stream = job->work->frames * s->result_bytes > LK_SIGNAL_STREAMED_BYTES;
+    batch.stream = job->work->frames * s->result_bytes > job->host->cached_bytes;
     if (job->host->engine)
         transform(job->host->engine, &batch, count, to);
     else
@@ -87,6 +91,9 @@ static lk_status host_create(const void *given, const lk_device *device, void **
         return LK_ERROR_MEMORY;
     host->setup = setup;
     host->threads = device->threads;
+    host->cached_bytes =
+        lk_max(lk_min(sysconf(_SC_LEVEL3_CACHE_SIZE), (int64_t)host->threads * THREAD_CACHED_BYTES),
+               THREAD_CACHED_BYTES);
     host->kernels = lk_signal_find_kernels(device);
     if (lk_signal_count_frames(setup, setup->typical_bytes) * setup->length > LK_SIGNAL_TASK_POINTS)
         lk_pool_reserve(host->threads);

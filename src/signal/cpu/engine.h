@@ -6,10 +6,9 @@
 
 enum {
     LK_SIGNAL_MOST_LANES = 16,
-    LK_SIGNAL_TASK_POINTS = 1 << 15,    /* about 20 microseconds */
-    LK_SIGNAL_SHARED_POINTS = 1 << 14,  /* the least of a frame that is worth a thread */
-    LK_SIGNAL_SCRATCH_BYTES = 96 << 20, /* for frames side by side, if one needs less */
-    LK_SIGNAL_STREAMED_BYTES = 16 << 20 /* of results that would not stay in the cache anyway */
+    LK_SIGNAL_TASK_POINTS = 1 << 15,   /* about 20 microseconds */
+    LK_SIGNAL_SHARED_POINTS = 1 << 14, /* the least of a frame that is worth a thread */
+    LK_SIGNAL_SCRATCH_BYTES = 96 << 20 /* for frames side by side, if one needs less */
 };
 
 /* Consecutive frames. The transform of each is written to its place or, for a spectrum, its
@@ -38,6 +37,8 @@ static inline lk_signal_order lk_signal_natural_order(int bins) {
 
 typedef struct lk_signal_engine {
     void (*take)(const struct lk_signal_engine *engine, const lk_signal_batch *batch);
+    /* Moves floats into sums, and clears them. The `first` replace what was there. */
+    void (*settle)(float *restrict recent, double *restrict settled, int slots, bool first);
     void (*destroy)(struct lk_signal_engine *engine);
     const lk_signal_setup *setup;
     signal_bins bins;
@@ -52,6 +53,15 @@ typedef struct lk_signal_engine {
 typedef lk_status lk_signal_engine_create(const lk_signal_setup *setup, const lk_device *device,
                                           lk_signal_engine **engine);
 lk_signal_engine_create lk_signal_plain_engine_create, lk_signal_tuned_engine_create;
+
+/* An engine's `settle`, which each compiles for its own instruction set. */
+static inline void lk_signal_settle(float *restrict recent, double *restrict settled, int slots,
+                                    bool first) {
+    for (int i = 0; i < slots; i++) {
+        settled[i] = (first ? 0 : settled[i]) + recent[i];
+        recent[i] = 0;
+    }
+}
 
 static inline int lk_signal_count_workers(int threads, int64_t scratch_bytes) {
     return (int)lk_clamp(LK_SIGNAL_SCRATCH_BYTES / scratch_bytes, 1, threads);

@@ -27,6 +27,9 @@ static void add_segment(const lk_signal_sums *sums, int index, int first, int co
     if (sums->engine->bins.max_hold)
         for (int i = 0; i < count; i++)
             tile[i] = signal_hold((float)tile[i], recent[i]);
+    else if (sums->settled && (segment->before + segment->count) % sums->engine->float_frames == 0)
+        for (int i = 0; i < count; i++) /* nothing is recent */
+            tile[i] += sums->settled[at + i];
     else if (lk_signal_segment_has_settled(sums, segment->before + segment->count))
         for (int i = 0; i < count; i++)
             tile[i] += sums->settled[at + i] + recent[i];

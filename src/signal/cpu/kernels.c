@@ -171,4 +171,5 @@ static void transform(const lk_signal_task *task) {
         transform_grid(task);
 }
 
-const lk_signal_kernels LK_ISA_SYMBOL(lk_signal_kernels) = {LANES, convert, transform};
+const lk_signal_kernels LK_ISA_SYMBOL(lk_signal_kernels) = {LANES, convert, transform,
+                                                            lk_signal_settle};

@@ -56,6 +56,7 @@ typedef struct lk_signal_kernels {
     void (*convert)(const signal_coding *coding, const uchar *samples, int count, float *to,
                     bool stream);
     void (*transform)(const lk_signal_task *task);
+    void (*settle)(float *restrict recent, double *restrict settled, int slots, bool first);
 } lk_signal_kernels;
 
 LK_ISA_DECLARE(lk_signal_kernels, lk_signal_kernels);

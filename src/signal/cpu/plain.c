@@ -68,6 +68,7 @@ lk_status lk_signal_plain_engine_create(const lk_signal_setup *setup, const lk_d
         return LK_ERROR_MEMORY;
     const int64_t bytes = 2 * setup->length * (int64_t)sizeof *plain->scratch;
     plain->engine = (lk_signal_engine){take,
+                                       lk_signal_settle,
                                        destroy,
                                        setup,
                                        .order = lk_signal_natural_order(setup->bins.count),

@@ -8,9 +8,8 @@
 #include <stdlib.h>
 
 enum {
-    /* Adding a segment to its row costs as much as a frame, so it has a full round of floats. But
-     * one of long frames has fewer, to leave work for every thread. */
-    LEAST_SEGMENT_POINTS = 1 << 14,
+    /* Adding a segment to its row costs as much as a frame, so it has a round of floats or more.
+     * But one of long frames has fewer, to leave work for every thread. */
     MOST_SEGMENT_POINTS = 1 << 17,
     LEAST_SEGMENT_FRAMES = 8,
     THREAD_BYTES = 256 << 10, /* of a round's sums, which should stay in its cache */
@@ -21,12 +20,13 @@ lk_status lk_signal_sums_create(const lk_signal_engine *engine, lk_signal_sums *
     const int length = engine->setup->length;
     sums->engine = engine;
     sums->segment_frames = (int)lk_max(
-        LEAST_SEGMENT_POINTS / length,
+        LK_SIGNAL_TASK_POINTS / length,
         lk_clamp(MOST_SEGMENT_POINTS / length, LEAST_SEGMENT_FRAMES, SIGNAL_FLOAT_FRAMES));
     const bool settles = !engine->bins.max_hold && sums->segment_frames > engine->float_frames;
     const int64_t floats = engine->order.slots * (int64_t)sizeof(float);
     const int64_t least = engine->workers > 1 ? 2 * engine->workers : 1;
-    sums->capacity = (int)lk_clamp(engine->workers * (THREAD_BYTES / floats), least, MOST_SEGMENTS);
+    sums->capacity = (int)lk_clamp(
+        engine->workers * (THREAD_BYTES / (settles ? 3 * floats : floats)), least, MOST_SEGMENTS);
     sums->segments = lk_allocate(sums->capacity * (int64_t)sizeof *sums->segments);
     sums->row_firsts = lk_allocate((sums->capacity + 1) * (int64_t)sizeof *sums->row_firsts);
     sums->recent = lk_allocate(sums->capacity * floats);
@@ -84,13 +84,6 @@ static int64_t list_segments(turn *t, int64_t done) {
     return done;
 }
 
-static void settle(float *restrict recent, double *restrict settled, int slots, bool first) {
-    for (int i = 0; i < slots; i++) {
-        settled[i] = (first ? 0 : settled[i]) + recent[i];
-        recent[i] = 0;
-    }
-}
-
 static void sum_segment(const lk_signal_sums *sums, int64_t index, lk_signal_batch *batch) {
     const lk_signal_engine *engine = sums->engine;
     const lk_signal_segment *segment = &sums->segments[index];
@@ -104,7 +97,7 @@ static void sum_segment(const lk_signal_sums *sums, int64_t index, lk_signal_bat
         if (settles || batch->count == engine->batch)
             lk_signal_batch_take(engine, batch);
         if (settles)
-            settle(recent, sums->settled + index * slots, slots, done == depth);
+            engine->settle(recent, sums->settled + index * slots, slots, done == depth);
     }
 }
 

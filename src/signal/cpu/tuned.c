@@ -62,9 +62,13 @@ lk_status lk_signal_tuned_engine_create(const lk_signal_setup *setup, const lk_d
     tuned_engine *t = lk_allocate_zeroed(sizeof *t);
     if (!t)
         return LK_ERROR_MEMORY;
-    t->engine = (lk_signal_engine){take, destroy, setup, .float_frames = SIGNAL_FLOAT_FRAMES,
-                                   .threads = device->threads};
     t->kernels = lk_signal_find_kernels(device);
+    t->engine = (lk_signal_engine){take,
+                                   t->kernels->settle,
+                                   destroy,
+                                   setup,
+                                   .float_frames = SIGNAL_FLOAT_FRAMES,
+                                   .threads = device->threads};
     *engine = &t->engine;
     lk_signal_tables tables = {0};
     lk_status status = lk_signal_tables_create(setup, setup->multiple, device->threads, &tables);

@@ -16,6 +16,7 @@ LK_KERNEL signal_fold(SIGNAL_PARAMETERS) {
     const int step = launch.lanes * bins->count;
     sums += (signal_first_way(s, row) + lane) * bins->count + k;
     lk_await_turn();
+    lk_invite_next();
     signal_wide sum = {0, 0};
     for (int way = lane; way < ways; way += SIGNAL_FOLDED * launch.lanes) {
         float part = 0;

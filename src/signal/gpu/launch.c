@@ -2,7 +2,7 @@
 #include "signal/gpu/chain.h"
 
 enum {
-    FOLDING_ITEMS = 1 << 16, /* fill a GPU; more would only have more to add up among them */
+    FOLDING_ITEMS = 1 << 17, /* fill a GPU; more would only have more to add up among them */
     WAY_FRAMES = 8, /* a row has a way for this many, so that sums are a small part of the work */
     SUMMED_AT_ONCE = 16 /* by each work-item that adds up a frame or a row's ways */
 };

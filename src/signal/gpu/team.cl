@@ -91,8 +91,9 @@ typedef signal_point signal_cell;
 #define signal_part(point, part) (point)
 #endif
 
+/* Teams keep to their own cells only if they lie one after another and have no idle points. */
 LK_INLINE void signal_await_team(void) {
-    lk_barrier_within(SIGNAL_COLUMNS > 1 ? 0 : SIGNAL_TEAM);
+    lk_barrier_within(SIGNAL_COLUMNS == 1 && SIGNAL_PADDED ? SIGNAL_TEAM : 0);
 }
 
 /* Where a pass leaves a member's point i: a pointer that it keeps, and a constant. */

@@ -77,8 +77,9 @@ LK_INLINE void signal_take_turns(LK_LOCAL signal_cell *board, int unit, SIGNAL_P
     int frame = in.share.first;
     if (SIGNAL_AHEAD)
         signal_source_fetch(&source, &in, frame, unit);
+    /* All teams of a group reach each barrier, so those with fewer frames take idle turns. */
     LK_ROLLED
-    for (int turn = 0; turn < launch.split.turns; turn++) {
+    for (int turn = 0; turn < (SIGNAL_TEAMS == 1 ? in.share.count : launch.split.turns); turn++) {
         signal_point v[SIGNAL_POINTS];
         if (!SIGNAL_AHEAD)
             signal_source_fetch(&source, &in, frame, unit);
