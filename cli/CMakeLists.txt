@@ -19,7 +19,7 @@ if(LOCKSTEP_TESTS)
   add_executable(lockstep_faulty ${PROJECT_SOURCE_DIR}/tests/command/faulty_run.c)
   target_link_libraries(lockstep_faulty PRIVATE cli)
   target_link_options(lockstep_faulty PRIVATE LINKER:--wrap=lk_stereo_run,--wrap=lk_sobel_run
-                      LINKER:--wrap=lk_signal_stream_push,--wrap=lk_signal_stream_spectrum)
+                      LINKER:--wrap=lk_signal_stream_push,--wrap=lk_signal_stream_view)
   set_target_properties(lockstep_faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                    ${PROJECT_BINARY_DIR}/tests)
 endif()

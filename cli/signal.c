@@ -62,8 +62,7 @@ static lk_status open_writer(lk_signal_job *job, int64_t length) {
 
 static lk_status take_spectrum(lk_signal_side *side) {
     const double start = lk_seconds();
-    LK_TRY(lk_cli_allocate(lk_signal_stream_result(side->stream, 0), &side->spectrum));
-    LK_TRY(lk_signal_stream_spectrum(side->stream, &side->spectrum, NULL));
+    LK_TRY(lk_signal_stream_view(side->stream, &side->spectrum, NULL));
     side->seconds += lk_seconds() - start;
     return LK_OK;
 }
@@ -133,7 +132,6 @@ static lk_status carry_out(lk_signal_job *job) {
 
 static void release(const lk_signal_side *side) {
     lk_signal_stream_destroy(side->stream);
-    free(side->spectrum.data);
 }
 
 static int run(lk_signal_operation operation, int argc, char **argv) {

@@ -17,7 +17,7 @@ typedef struct lk_signal_overrides {
 /* One of these is on the chosen device, and for --check another is on the reference. */
 typedef struct lk_signal_side {
     lk_signal_stream *stream;
-    lk_array spectrum;
+    lk_array spectrum; /* the stream's own */
     double seconds;
 } lk_signal_side;
 

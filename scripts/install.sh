@@ -46,7 +46,8 @@ for group in "$@"; do
         ;;
     peers)
         need libfftw3-dev pkg-config --exists fftw3f
-        need libvolk2-dev pkg-config --exists volk
+        # Newer releases have dropped the 2.
+        need '^libvolk2?-dev$' pkg-config --exists volk
         ;;
     python)
         need python3-venv python3 -c 'import ensurepip'

@@ -181,6 +181,11 @@ LK_API lk_status lk_signal_stream_push(lk_signal_stream *stream, const lk_array 
 LK_API lk_status lk_signal_stream_spectrum(lk_signal_stream *stream, const lk_array *result,
                                            const lk_run *run);
 
+/* The same with no copy: describes the stream's own rows, in host memory. They last until its next
+ * push. */
+LK_API lk_status lk_signal_stream_view(lk_signal_stream *stream, lk_array *spectrum,
+                                       const lk_run *run);
+
 /* The first frame of a row of that spectrogram; for the row after the last, the frames so far. */
 LK_API int64_t lk_signal_stream_row_start(const lk_signal_stream *stream, int64_t row);
 

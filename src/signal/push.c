@@ -166,19 +166,28 @@ static lk_status catch_up(call *c) {
     return signal_row_start(&work.rows, row) < s->frames ? run_plan(c, &work) : LK_OK;
 }
 
-lk_status lk_signal_stream_spectrum(lk_signal_stream *s, const lk_array *result,
-                                    const lk_run *run) {
+lk_status lk_signal_stream_view(lk_signal_stream *s, lk_array *spectrum, const lk_run *run) {
     call c = {0};
     LK_TRY(check_stream(s));
     start_call(&c, s, 0, run);
     if (!lk_signal_stream_sums(s))
         return LK_FAIL(LK_ERROR_ARGUMENT, "this stream makes no spectrum: each push has a result");
-    const lk_array wanted = lk_signal_stream_result(s, 0);
-    if (wanted.shape[0] == 0)
+    if (!spectrum)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "the spectrum needs a place to go");
+    *spectrum = lk_signal_stream_result(s, 0);
+    if (spectrum->shape[0] == 0)
         return lk_signal_check_length(s->setup, s->pushed_bytes);
-    LK_TRY(lk_signal_bind_result(s->plan, result, &wanted, NULL, &c.result));
+    spectrum->data = s->rows.data;
     const lk_status status = catch_up(&c);
     s->failed = status != LK_OK;
-    LK_TRY(status);
-    return copy(&c, c.result, lk_signal_slice(&s->rows, 0, c.result.shape[0]));
+    return status;
+}
+
+lk_status lk_signal_stream_spectrum(lk_signal_stream *s, const lk_array *result,
+                                    const lk_run *run) {
+    lk_array own;
+    call c = {s, .run = {.stream = run ? run->stream : NULL}};
+    LK_TRY(lk_signal_stream_view(s, &own, run));
+    LK_TRY(lk_signal_bind_result(s->plan, result, &own, NULL, &c.result));
+    return copy(&c, c.result, lk_signal_slice(&own, 0, c.result.shape[0]));
 }

@@ -7,8 +7,7 @@
 __typeof__(lk_stereo_run) __real_lk_stereo_run, __wrap_lk_stereo_run;
 __typeof__(lk_sobel_run) __real_lk_sobel_run, __wrap_lk_sobel_run;
 __typeof__(lk_signal_stream_push) __real_lk_signal_stream_push, __wrap_lk_signal_stream_push;
-__typeof__(lk_signal_stream_spectrum) __real_lk_signal_stream_spectrum,
-    __wrap_lk_signal_stream_spectrum;
+__typeof__(lk_signal_stream_view) __real_lk_signal_stream_view, __wrap_lk_signal_stream_view;
 
 static bool is_reference(const lk_device *device) {
     lk_device_info info;
@@ -53,9 +52,9 @@ lk_status __wrap_lk_signal_stream_push(lk_signal_stream *stream, const lk_array 
     return status;
 }
 
-lk_status __wrap_lk_signal_stream_spectrum(lk_signal_stream *stream, const lk_array *result,
-                                           const lk_run *run) {
-    const lk_status status = __real_lk_signal_stream_spectrum(stream, result, run);
+lk_status __wrap_lk_signal_stream_view(lk_signal_stream *stream, lk_array *result,
+                                       const lk_run *run) {
+    const lk_status status = __real_lk_signal_stream_view(stream, result, run);
     if (status == LK_OK && is_faulty(stream))
         *(float *)result->data *= 2;
     return status;

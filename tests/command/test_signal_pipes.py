@@ -52,7 +52,11 @@ def test_rows_merge_on_a_pipe():
 
 @pytest.mark.parametrize(
     ("command", "options"),
-    [("convert", ""), ("spectrum", "--size 65536 --overlap 0 --channels 8 --channel 0")],
+    [
+        ("convert", ""),
+        ("spectrum", "--size 65536 --overlap 0 --channels 8 --channel 0"),
+        ("spectrum", "--size 65536 --overlap 0.6 --rows 640"),
+    ],
 )
 def test_memory_does_not_grow_with_the_input(command, options):
     with Path("in.cf64").open("wb") as file:
