@@ -22,5 +22,7 @@ set_target_properties(lockstep_io_static PROPERTIES OUTPUT_NAME lockstep_io)
 add_library(lockstep_io SHARED $<TARGET_OBJECTS:io>)
 add_library(lockstep::io ALIAS lockstep_io)
 target_link_libraries(lockstep_io PUBLIC lockstep PRIVATE PkgConfig::CODECS m)
+# It may use only what the library exports, which the static one would not show.
+target_link_options(lockstep_io PRIVATE LINKER:--no-undefined)
 set_target_properties(lockstep_io PROPERTIES VERSION ${PROJECT_VERSION}
                                              SOVERSION ${PROJECT_VERSION_MAJOR})

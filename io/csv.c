@@ -3,6 +3,7 @@
 
 #include "core/base.h"
 #include "decimal.h"
+#include "image.h"
 #include "output.h"
 
 #include <float.h>
@@ -102,9 +103,12 @@ lk_status lk_csv_put_values(FILE *file, const lk_csv *csv, const lk_array *resul
     const int64_t lines = result->shape[0] * (result->rank == 2 ? result->shape[1] : 1);
     const int64_t count = lk_divide_up(lines, PIECE_LINES);
     printing p = {
-        file,   csv,
-        result, first,
-        lines,  .pieces = lk_allocate(lk_clamp(count, 1, RING_PIECES) * (int64_t)sizeof(piece))};
+        file,
+        csv,
+        result,
+        first,
+        lines,
+        .pieces = lk_buffer_allocate(lk_clamp(count, 1, RING_PIECES) * (int64_t)sizeof(piece))};
     lk_status status = p.pieces ? LK_OK : LK_ERROR_MEMORY;
     while (status == LK_OK && p.done < count) {
         const int64_t more = lk_min(count - p.next, ROUND_PIECES);

@@ -2,6 +2,7 @@
 #include "recording.h"
 
 #include "core/base.h"
+#include "image.h"
 #include "words.h"
 
 #include <inttypes.h>
@@ -137,7 +138,7 @@ static lk_status parse(metadata *m) {
     const int64_t room = m->source.size < 0 ? MOST_METADATA_BYTES : m->source.size;
     if (room > MOST_METADATA_BYTES)
         return LK_FAIL(LK_ERROR_FILE, "it is past the limit of %d MiB", MOST_METADATA_BYTES >> 20);
-    m->text = lk_allocate(room + 1);
+    m->text = lk_buffer_allocate(room + 1);
     if (!m->text)
         return LK_ERROR_MEMORY;
     int64_t size;
