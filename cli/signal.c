@@ -130,10 +130,6 @@ static lk_status carry_out(lk_signal_job *job) {
     return LK_OK;
 }
 
-static void release(const lk_signal_side *side) {
-    lk_signal_stream_destroy(side->stream);
-}
-
 static int run(lk_signal_operation operation, int argc, char **argv) {
     lk_signal_job job = {.options.operation = operation};
     lk_signal_job_parse(&job, argc, argv);
@@ -144,8 +140,8 @@ static int run(lk_signal_operation operation, int argc, char **argv) {
     (void)lk_signal_writer_close(job.writer, false);
     if (status != LK_OK && lk_interrupt_caught())
         lk_interrupt_raise();
-    release(&job.chosen);
-    release(&job.reference);
+    lk_signal_stream_destroy(job.chosen.stream);
+    lk_signal_stream_destroy(job.reference.stream);
     lk_device_close(job.device);
     lk_recording_close(job.recording);
     json_decref(job.warnings);

@@ -17,7 +17,7 @@ enum {
 typedef struct host_state {
     const lk_signal_setup *setup;
     int threads;
-    int64_t cached_bytes;             /* of a result, above which it is stored around the caches */
+    int64_t cached_bytes;             /* of a conversion, above which it goes around the caches */
     const lk_signal_kernels *kernels; /* null for the definition */
     lk_signal_engine *engine;
     lk_signal_sums sums;
@@ -31,13 +31,15 @@ typedef struct host_job {
     lk_tally progress;
 } host_job;
 
-static void convert(const host_state *host, const lk_signal_batch *batch, int count, float *to) {
+static void convert(const host_job *job, const uchar *samples, int count, float *to) {
+    const host_state *host = job->host;
     const signal_coding *c = &host->setup->coding;
+    const bool stream = job->work->frames * host->setup->result_bytes > host->cached_bytes;
     if (host->kernels)
-        host->kernels->convert(c, batch->samples, count, to, batch->stream);
+        host->kernels->convert(c, samples, count, to, stream);
     else
         for (int index = 0; index < count * c->parts; index++)
-            to[index] = signal_convert(c, batch->samples, index);
+            to[index] = signal_convert(c, samples, index);
 }
 
 static void transform(const lk_signal_engine *engine, lk_signal_batch *batch, int count,
@@ -58,11 +60,10 @@ static void run_task(void *context, int64_t task, int worker) {
     lk_signal_batch batch = lk_signal_batch_at(s, job->work, first);
     batch.worker = worker;
     batch.threads = job->threads;
-    batch.stream = job->work->frames * s->result_bytes > job->host->cached_bytes;
     if (job->host->engine)
         transform(job->host->engine, &batch, count, to);
     else
-        convert(job->host, &batch, count, to);
+        convert(job, batch.samples, count, to);
     lk_tally_piece(&job->progress, worker);
 }
 
@@ -91,14 +92,15 @@ static lk_status host_create(const void *given, const lk_device *device, void **
         return LK_ERROR_MEMORY;
     host->setup = setup;
     host->threads = device->threads;
-    host->cached_bytes =
-        lk_max(lk_min(sysconf(_SC_LEVEL3_CACHE_SIZE), (int64_t)host->threads * THREAD_CACHED_BYTES),
-               THREAD_CACHED_BYTES);
     host->kernels = lk_signal_find_kernels(device);
     if (lk_signal_count_frames(setup, setup->typical_bytes) * setup->length > LK_SIGNAL_TASK_POINTS)
         lk_pool_reserve(host->threads);
-    if (setup->options.operation == LK_SIGNAL_CONVERT)
+    if (setup->options.operation == LK_SIGNAL_CONVERT) {
+        const int64_t wanted = (int64_t)host->threads * THREAD_CACHED_BYTES;
+        host->cached_bytes =
+            lk_max(lk_min(sysconf(_SC_LEVEL3_CACHE_SIZE), wanted), THREAD_CACHED_BYTES);
         return LK_OK;
+    }
     LK_TRY((host->kernels ? lk_signal_tuned_engine_create
                           : lk_signal_plain_engine_create)(setup, device, &host->engine));
     if (setup->options.operation == LK_SIGNAL_SPECTRUM)

@@ -20,7 +20,6 @@ typedef struct lk_signal_batch {
     float *to[LK_SIGNAL_MOST_LANES];
     int worker;
     int threads; /* that share each frame; if more than 1, no other batch is under way */
-    bool stream;
 } lk_signal_batch;
 
 /* Powers are kept in the order that is quickest to make: slot (block * across + j) * lanes + lane
