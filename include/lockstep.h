@@ -9,6 +9,7 @@
 #include "lockstep/device.h"
 #include "lockstep/signal.h"
 #include "lockstep/sobel.h"
+#include "lockstep/spmv.h"
 #include "lockstep/stereo.h"
 
 #endif

@@ -41,7 +41,10 @@ typedef enum lk_type {
     LK_F32,
     LK_S16,
     LK_S32,
-    LK_C64 /* two floats: the real part, then the imaginary */
+    LK_C64, /* two floats: the real part, then the imaginary */
+    LK_S64,
+    LK_F64,
+    LK_C128 /* two doubles */
 } lk_type;
 
 /* Bytes an element, and NumPy's name for it; 0 and "unknown" for a value that is no type. */
@@ -59,7 +62,7 @@ enum {
 };
 
 /* Describes an array and owns nothing. An image has rank 2 and shape {rows, columns}.
- * Elements are aligned to their own size. */
+ * Elements are aligned to their own size, or to 8 bytes if that is less. */
 typedef struct lk_array {
     void *data;
     lk_type type;
@@ -72,6 +75,9 @@ typedef struct lk_array {
 
 /* Describes a dense image in host memory. */
 LK_API lk_array lk_array_image(const void *data, lk_type type, int64_t rows, int64_t columns);
+
+/* Describes a dense vector in host memory. */
+LK_API lk_array lk_array_vector(const void *data, lk_type type, int64_t length);
 
 /* Bytes between neighbours along an axis, whether or not `strides` is filled in. */
 LK_API int64_t lk_array_stride(const lk_array *array, int axis);

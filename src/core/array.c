@@ -17,6 +17,9 @@ static const struct {
     [LK_S16] = {2, "int16"},
     [LK_S32] = {4, "int32"},
     [LK_C64] = {8, "complex64"},
+    [LK_S64] = {8, "int64"},
+    [LK_F64] = {8, "float64"},
+    [LK_C128] = {16, "complex128"},
 };
 
 static int type_index(lk_type type) {
@@ -33,6 +36,10 @@ const char *lk_type_name(lk_type type) {
 
 lk_array lk_array_image(const void *data, lk_type type, int64_t rows, int64_t columns) {
     return (lk_array){.data = (void *)data, .type = type, .rank = 2, .shape = {rows, columns}};
+}
+
+lk_array lk_array_vector(const void *data, lk_type type, int64_t length) {
+    return (lk_array){.data = (void *)data, .type = type, .rank = 1, .shape = {length}};
 }
 
 static int64_t dense_bytes_from(const lk_array *array, int axis) {
@@ -94,7 +101,7 @@ lk_status lk_array_find_span(const lk_array *array, const char *role, lk_span *s
         first -= lk_min(reach, 0);
         bits |= reach ? (uint64_t)stride : 0;
     }
-    if (bits & (uint64_t)(size - 1))
+    if (bits & (uint64_t)(lk_min(size, sizeof(double)) - 1))
         return LK_FAIL(LK_ERROR_ARGUMENT, "%s is not aligned to its %d-byte elements", role,
                        (int)size);
     const lk_array all = {

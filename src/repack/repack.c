@@ -18,8 +18,8 @@ static lk_status check_shapes(const lk_array *to, const lk_array *from) {
     if (to->rank != 2 || from->rank < 2 || from->rank > 3)
         return LK_FAIL(LK_ERROR_ARGUMENT, "repacking goes from rank 2 or 3 to 2, not from %d to %d",
                        from->rank, to->rank);
-    if (from->type == LK_C64)
-        return LK_FAIL(LK_ERROR_ARGUMENT, "an image cannot be complex");
+    if (lk_type_size(from->type) > sizeof(float))
+        return LK_FAIL(LK_ERROR_ARGUMENT, "an image cannot be %s", lk_type_name(from->type));
     if (from->rank == 3 && from->shape[2] > 4)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the image to repack has more than 4 channels");
     if (from->rank == 3 && from->shape[2] >= 3 && (from->type == LK_S16 || from->type == LK_S32))
