@@ -1,7 +1,9 @@
+set(SUITE suite.c suite_mesh.c suite_rows.c)
+
 # The table of cases and the harness that checks and times them. It needs no codec.
 add_library(lockstep_bench STATIC case.c check.c compare.c frame.c guarded.c measure.c scene.c
                                   signal.c signal_cases.c signal_inputs.c sobel.c sobel_cases.c
-                                  stereo.c stereo_cases.c stereo_inputs.c target.c)
+                                  stereo.c stereo_cases.c stereo_inputs.c target.c ${SUITE})
 target_include_directories(lockstep_bench PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(lockstep_bench PUBLIC lockstep_static m)
 
@@ -10,7 +12,7 @@ add_executable(agree ${PROJECT_SOURCE_DIR}/tests/agree.c)
 target_link_libraries(agree PRIVATE lockstep_bench)
 
 # The scene and loops of runs, for peers.py to load.
-add_library(lockstep_peers MODULE npp.c repeat.c scene.c)
+add_library(lockstep_peers MODULE npp.c repeat.c scene.c ${SUITE})
 target_include_directories(lockstep_peers PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lockstep_peers PRIVATE lockstep_static m)
 

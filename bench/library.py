@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 Image = NDArray[Any]
 OFF = -1
 TYPES = {"uint8": 1, "uint16": 2, "float32": 3, "int16": 4, "int32": 5, "complex64": 6}
+TYPES |= {"int64": 7, "float64": 8, "complex128": 9}
 MAX_DEVICES = 32
 
 
