@@ -35,7 +35,7 @@ install: all
 demo: all
 	$(BUILD)/demo $(BUILD)/demo-output
 
-bench: $(VENV)/installed
+bench: $(VENV)/mkl
 	@scripts/install.sh build peers
 	$(call compile,$(BUILD),$(PACKAGE))
 	PYTHONPATH=$(ROOT)/python PYTHONPYCACHEPREFIX=$(ROOT)/cache/python \
@@ -77,6 +77,11 @@ $(VENV)/installed: scripts/requirements.txt
 	@scripts/install.sh python
 	python3 -m venv --clear $(VENV)
 	$(VENV)/bin/pip install --quiet --only-binary :all: --requirement $<
+	touch $@
+
+# Intel's MKL is a large download that only the benchmark uses. It is built for x86-64 alone.
+$(VENV)/mkl: $(VENV)/installed
+	$(VENV)/bin/pip install --quiet --only-binary :all: "mkl==2026.3.0; platform_machine=='x86_64'"
 	touch $@
 
 clean:

@@ -12,7 +12,7 @@ add_executable(agree ${PROJECT_SOURCE_DIR}/tests/agree.c)
 target_link_libraries(agree PRIVATE lockstep_bench)
 
 # The scene and loops of runs, for peers.py to load.
-add_library(lockstep_peers MODULE npp.c repeat.c scene.c ${SUITE})
+add_library(lockstep_peers MODULE npp.c repeat.c scene.c sparse.c ${SUITE})
 target_include_directories(lockstep_peers PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lockstep_peers PRIVATE lockstep_static m)
 

@@ -2,9 +2,9 @@
 """Times Lockstep beside its peers on the same data, and prints each ratio and its target.
 
 Needs NumPy, OpenCV and a build folder. The parts `sobel` and `signal` take NPP from the loader's
-path, if it is there. `signal` needs SciPy and, on CUDA, cuFFT. The others are stereo's: `cold` and
-`accuracy` read the Middlebury pairs in $LOCKSTEP_TEST_DATA/stereo and run the command, and `python`
-needs the package.
+path, if it is there. `signal` needs SciPy and, on CUDA, cuFFT. `spmv` needs SciPy, and takes MKL
+and cuSPARSE if they are there. The others are stereo's: `cold` and `accuracy` read the Middlebury
+pairs in $LOCKSTEP_TEST_DATA/stereo and run the command, and `python` needs the package.
 """
 
 from __future__ import annotations
@@ -26,13 +26,14 @@ from pathlib import Path
 import cv2
 import edges
 import numpy as np
+import sparse_tables
 import spectra
 from library import OFF, Image, Library, Plan, StereoOptions, view
 from matchers import Matcher, Ours, Pair, Theirs, race, warm_up
 from report import show, show_times
 from spectra_rows import SECTIONS
 
-PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python", "sobel", "signal")
+PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python", "sobel", "signal", "spmv")
 PAIRS = 3
 GPU_WARM_UP_SECONDS = 0.3
 
@@ -273,6 +274,7 @@ def parse_arguments() -> argparse.Namespace:
         "--build", type=Path, default=Path(__file__).parents[1] / "build", help="the build folder"
     )
     parser.add_argument("--seconds", type=float, default=0.2, help="time to spend on each figure")
+    sparse_tables.add_options(parser)
     return parser.parse_args()
 
 
@@ -280,6 +282,7 @@ def main() -> int:
     arguments = parse_arguments()
     build = arguments.build.resolve()
     arguments.signal |= bool(arguments.section)
+    arguments.spmv |= bool(arguments.table or arguments.matrix or arguments.type)
     parts = [part for part in PARTS if getattr(arguments, part)]
     if not parts and not arguments.case:
         parts = list(PARTS)
@@ -307,6 +310,8 @@ def main() -> int:
     if "signal" in parts:
         sections = {name: SECTIONS[name] for name in arguments.section or SECTIONS}
         differed |= spectra.measure(library, build, devices, arguments.seconds, sections)
+    if "spmv" in parts:
+        differed |= sparse_tables.measure(library, build, devices, arguments)
     return int(speed.differed or differed)
 
 

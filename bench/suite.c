@@ -122,9 +122,12 @@ static lk_status create_vector(lk_type type, int64_t length, lk_array *vector) {
 }
 
 lk_status lk_suite_set_values(lk_suite_kind kind, lk_type type, lk_sparse *csr) {
-    if (type != LK_F32 && type != LK_F64)
+    if (type && type != LK_F32 && type != LK_F64)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the suite has no %s values", lk_type_name(type));
     free(csr->values.data);
+    csr->values = (lk_array){0};
+    if (!type)
+        return LK_OK;
     LK_TRY(create_vector(type, csr->column_indices.shape[0], &csr->values));
     lk_parallel_for(lk_pool_default_threads(), pieces(csr), value_piece,
                     &(job){.kind = kind, .csr = csr});
