@@ -25,6 +25,7 @@
  *   lk_f32_rough_root(a)        of whole numbers; quicker, and within 2^-13 of the root's size, if
  *                               LK_HAS_ROUGH_ROOT, and otherwise lk_f32_root(a)
  *   lk_f32_fuse(a, b, c)        a * b + c, rounded once if the set can
+ *   lk_f64_fuse(a, b, c)        the same in doubles
  *   lk_f32_fuse_off(a, b, c)    c - a * b, likewise
  *   lk_f32_mingle(a, b, half)   in each 16 bytes, one half of a's lanes in turn with those of b
  *   lk_f32_zip(a, b, half)      the same across the whole vector
@@ -58,6 +59,7 @@ typedef int16_t lk_s16 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef int32_t lk_s32 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef uint32_t lk_u32 __attribute__((vector_size(LK_VECTOR_BYTES)));
 typedef float lk_f32 __attribute__((vector_size(LK_VECTOR_BYTES)));
+typedef double lk_f64 __attribute__((vector_size(LK_VECTOR_BYTES)));
 
 /* For loads and stores at any element of an array. */
 typedef lk_u8 lk_u8_unaligned __attribute__((aligned(1)));

@@ -22,6 +22,9 @@ typedef struct lk_gpu_limits {
 
 const lk_gpu_limits *lk_gpu_get_limits(const lk_gpu *gpu);
 
+/* The value of LK_HAS_SHUFFLES in its kernels. */
+bool lk_gpu_has_shuffles(const lk_gpu *gpu);
+
 /* The kind of memory that the device's arrays are in. */
 lk_memory lk_gpu_get_memory(const lk_gpu *gpu);
 
@@ -78,7 +81,7 @@ unsigned lk_gpu_view_address(const lk_gpu *gpu, const lk_gpu_view *view);
 lk_status lk_gpu_wait(lk_gpu *gpu, void *stream);
 
 /* Starts a run, ordered after the job's previous one on whatever stream. `arrays` and `views` have
- * one entry a port; the family has checked the arrays' types and shapes. Host inputs are uploaded,
+ * one entry a port, with a null array for one left unused; the family has checked the others. Host inputs are uploaded,
  * and an array on another device is an error. After a success, lk_gpu_job_end() must follow. */
 lk_status lk_gpu_job_begin(lk_gpu_job *job, const lk_run *run, const lk_array *const *arrays,
                            lk_gpu_view *views);

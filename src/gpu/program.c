@@ -10,9 +10,17 @@
 
 extern const char lk_common_prelude[];
 
-char *lk_program_text(const char *prelude, int sm, const lk_gpu_source *source) {
+static int choose_ptx(int sm) {
     const char *portable = getenv("LOCKSTEP_PORTABLE");
-    const int ptx = portable && strcmp(portable, "1") == 0 ? 0 : sm;
+    return portable && strcmp(portable, "1") == 0 ? 0 : sm;
+}
+
+bool lk_gpu_has_shuffles(const lk_gpu *gpu) {
+    return choose_ptx(gpu->sm) > 0;
+}
+
+char *lk_program_text(const char *prelude, int sm, const lk_gpu_source *source) {
+    const int ptx = choose_ptx(sm);
     char *text = NULL;
     if (asprintf(&text, "#define LK_PTX %d\n%s\n%s\n#line 1 \"defines\"\n%s\n%s", ptx, prelude,
                  lk_common_prelude, source->defines ? source->defines : "", source->text) >= 0)

@@ -35,6 +35,8 @@ static lk_status report_timing(const lk_gpu_job *job) {
 static lk_status bind_port(lk_gpu *gpu, lk_gpu_port *port, const lk_array *array,
                            lk_gpu_view *view) {
     port->host.data = NULL;
+    if (!array)
+        return LK_OK;
     if (array->memory != LK_MEMORY_HOST)
         return lk_gpu_view_array(gpu, array, view);
     if (!port->copy.buffer)

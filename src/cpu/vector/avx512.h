@@ -119,6 +119,10 @@ static inline lk_f32 lk_f32_fuse(lk_f32 a, lk_f32 b, lk_f32 c) {
     return _mm512_fmadd_ps(a, b, c);
 }
 
+static inline lk_f64 lk_f64_fuse(lk_f64 a, lk_f64 b, lk_f64 c) {
+    return _mm512_fmadd_pd(a, b, c);
+}
+
 static inline lk_f32 lk_f32_fuse_off(lk_f32 a, lk_f32 b, lk_f32 c) {
     return _mm512_fnmadd_ps(a, b, c);
 }

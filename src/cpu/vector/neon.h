@@ -114,6 +114,10 @@ static inline lk_f32 lk_f32_fuse(lk_f32 a, lk_f32 b, lk_f32 c) {
     return vfmaq_f32(c, a, b);
 }
 
+static inline lk_f64 lk_f64_fuse(lk_f64 a, lk_f64 b, lk_f64 c) {
+    return vfmaq_f64(c, a, b);
+}
+
 static inline lk_f32 lk_f32_fuse_off(lk_f32 a, lk_f32 b, lk_f32 c) {
     return vfmsq_f32(c, a, b);
 }

@@ -112,6 +112,10 @@ static inline lk_f32 lk_f32_fuse(lk_f32 a, lk_f32 b, lk_f32 c) {
     return a * b + c;
 }
 
+static inline lk_f64 lk_f64_fuse(lk_f64 a, lk_f64 b, lk_f64 c) {
+    return a * b + c;
+}
+
 static inline lk_f32 lk_f32_fuse_off(lk_f32 a, lk_f32 b, lk_f32 c) {
     return c - a * b;
 }

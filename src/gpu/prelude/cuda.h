@@ -5,6 +5,7 @@ typedef unsigned int uint;
 typedef long long lk_long;
 typedef unsigned long long lk_ulong;
 
+#define LK_HAS_DOUBLES 1
 #define LK_KERNEL extern "C" __global__ void
 /* For groups of `items` along x, with few enough registers that `groups` fit a unit at once. */
 #define LK_KERNEL_SIZED(items, groups) extern "C" __global__ void __launch_bounds__(items, groups)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define LK_HOST 1
+#define LK_HAS_DOUBLES 1
 
 typedef unsigned char uchar;
 typedef unsigned short ushort;

@@ -3,6 +3,11 @@
 typedef long lk_long;
 typedef ulong lk_ulong;
 
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define LK_HAS_DOUBLES 1
+#endif
+
 #define LK_KERNEL __kernel void
 #define LK_KERNEL_SIZED(items, groups) \
     __kernel __attribute__((reqd_work_group_size(items, 1, 1))) void

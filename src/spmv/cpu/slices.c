@@ -1,0 +1,220 @@
+/* The product on slices, for one type and instruction set.
+ *
+ * A slice's 32 sums stay in a few vectors, and no sum crosses lanes but a long row's, at its end.
+ * Each encoding gets a loop of its own. Memory bounds it, or with irregular columns the gathers.
+ *
+ * Complex elements stay interleaved. One set of sums takes values times x, part by part, and a
+ * second takes values times x with its parts swapped; each gives one part of the result. */
+#include "spmv/cpu/kernels.h"
+
+#include "cpu/gather.h"
+#include "spmv/slices/parts.h"
+#ifndef LEVEL
+#define LEVEL 3
+#endif
+
+#if SPMV_DOUBLE
+typedef lk_f64 vector;
+#define fuse lk_f64_fuse
+#else
+typedef lk_f32 vector;
+#define fuse lk_f32_fuse
+#endif
+typedef vector loose_vector __attribute__((aligned(sizeof(spmv_real))));
+
+#ifndef AHEAD
+#define AHEAD 2048
+#endif
+enum {
+    SIZE = sizeof(spmv_element),
+    REALS = LK_VECTOR_BYTES / sizeof(spmv_real),
+    LANES = LK_VECTOR_BYTES / SIZE,
+    VECTORS = SPMV_LANES / LANES,
+};
+
+#define EACH_VECTOR _Pragma("GCC unroll 16") for (int v = 0; v < VECTORS; v++)
+
+typedef struct sums {
+    vector of[SPMV_PARTS][VECTORS];
+} sums;
+
+typedef union lane_sums {
+    vector vectors[VECTORS];
+    spmv_element lanes[SPMV_LANES];
+} lane_sums;
+
+/* Where a slice is read, at its current slot. */
+typedef struct cursor {
+    const uchar *offsets, *values, *dictionary;
+    int value_step; /* bytes from one slot's shared value to the next */
+} cursor;
+
+LK_INLINE vector repeat(const uchar *element) {
+    spmv_element one;
+    memcpy(&one, element, sizeof one);
+    vector all;
+    LK_EACH_LANE((int)sizeof(spmv_real)) all[i] = one.part[i % SPMV_PARTS];
+    return all;
+}
+
+LK_INLINE vector swap_parts(vector a) {
+    vector swapped;
+    LK_EACH_LANE((int)sizeof(spmv_real)) swapped[i] = a[i ^ 1];
+    return swapped;
+}
+
+LK_INLINE vector load_values(const cursor *c, int code, int v) {
+    if (code == SPMV_VALUES_FULL)
+        return ((const vector *)c->values)[v];
+    if (code == SPMV_VALUES_DICTIONARY)
+        return (vector)lk_lanes_gather(c->dictionary, SIZE, c->values + v * LANES, 1);
+    if (code == SPMV_VALUES_FEW)
+        return (vector)lk_lanes_look_up(c->dictionary, SIZE, c->values + v * LANES);
+    return repeat(c->values);
+}
+
+LK_INLINE void add_slot(sums *s, const cursor *c, const spmv_element *x, uint mask, bool masked,
+                        int offset_bytes, int code) {
+    EACH_VECTOR {
+        const vector a = load_values(c, code, v);
+        const vector b = offset_bytes
+                             ? (vector)lk_lanes_gather(x, SIZE, c->offsets + v * LANES * offset_bytes,
+                                                       offset_bytes)
+                             : ((const loose_vector *)x)[v];
+        _Pragma("GCC unroll 2") for (int p = 0; p < SPMV_PARTS; p++) {
+            const vector sum = fuse(a, p ? swap_parts(b) : b, s->of[p][v]);
+            s->of[p][v] = masked ? (vector)lk_lanes_select(mask >> v * LANES, SIZE, (lk_u32)sum,
+                                                           (lk_u32)s->of[p][v])
+                                 : sum;
+        }
+    }
+}
+
+LK_INLINE const uchar *pass(const uchar *at, int bytes) {
+    for (int line = 0; line < bytes; line += LK_CACHE_LINE)
+        __builtin_prefetch(at + line + AHEAD, 0, LEVEL);
+    return at + bytes;
+}
+
+LK_INLINE void sum_slice_as(const lk_spmv_slices *m, spmv_slice slice, const spmv_element *x,
+                            lane_sums *result, int offset_bytes, int code) {
+    const int run = offset_bytes ? spmv_run(slice) : 1;
+    const int count = run == 1 ? spmv_width(slice) : spmv_width(slice) / run;
+    const spmv_step *steps = spmv_steps(m->pattern.data, slice);
+    cursor c = {(const uchar *)steps + spmv_step_bytes(count),
+                spmv_at(m->values.data, slice.values),
+                spmv_at(m->values.data, spmv_dictionary(slice)),
+                spmv_value_code(slice) == SPMV_VALUES_ONE ? 0 : SIZE};
+    const int first_column = spmv_first_column(slice);
+    sums s;
+    EACH_VECTOR SPMV_EACH_PART s.of[p][v] = (vector){0};
+    for (const spmv_step *step = steps; step < steps + count; step++) {
+        const spmv_element *from = x + (first_column + step->base);
+        int k = 0;
+        do {
+            if (~step->mask)
+                add_slot(&s, &c, from + k, step->mask, true, offset_bytes, code);
+            else
+                add_slot(&s, &c, from + k, 0, false, offset_bytes, code);
+            c.values = code == SPMV_VALUES_BY_SLOT
+                           ? c.values + c.value_step
+                           : pass(c.values, SPMV_LANES * (code == SPMV_VALUES_FULL ? SIZE : 1));
+        } while (++k < run);
+        c.offsets = pass(c.offsets, SPMV_LANES * offset_bytes);
+    }
+    EACH_VECTOR {
+        const vector straight = s.of[0][v], crossed = s.of[SPMV_PARTS - 1][v];
+        const vector real = straight - swap_parts(straight), imaginary = crossed + swap_parts(crossed);
+        vector both = straight;
+        LK_EACH_LANE((int)sizeof(spmv_real)) both[i] = i % 2 ? imaginary[i] : real[i];
+        result->vectors[v] = SPMV_PARTS == 1 ? straight : both;
+    }
+}
+
+LK_INLINE void sum_slice_with(const lk_spmv_slices *m, spmv_slice slice, const spmv_element *x,
+                              lane_sums *result, int offset_bytes) {
+    const int code = spmv_value_code(slice);
+    if (code == SPMV_VALUES_FULL)
+        sum_slice_as(m, slice, x, result, offset_bytes, SPMV_VALUES_FULL);
+    else if (code == SPMV_VALUES_DICTIONARY)
+        sum_slice_as(m, slice, x, result, offset_bytes, SPMV_VALUES_DICTIONARY);
+    else if (code == SPMV_VALUES_FEW)
+        sum_slice_as(m, slice, x, result, offset_bytes, SPMV_VALUES_FEW);
+    else
+        sum_slice_as(m, slice, x, result, offset_bytes, SPMV_VALUES_BY_SLOT);
+}
+
+LK_INLINE spmv_element add_lanes(lane_sums *s) {
+    vector all = s->vectors[0];
+    EACH_VECTOR all = v ? all + s->vectors[v] : all;
+    s->vectors[0] = all;
+    _Pragma("GCC unroll 4") for (int half = LANES / 2; half > 0; half /= 2)
+        for (int lane = 0; lane < half; lane++)
+            SPMV_EACH_PART s->lanes[lane].part[p] += s->lanes[lane + half].part[p];
+    return s->lanes[0];
+}
+
+LK_INLINE void store(spmv_element *y, spmv_element sum, spmv_scales scales, bool scaled) {
+    *y = scaled ? spmv_result(spmv_widen(sum), scales, y) : sum;
+}
+
+LK_INLINE void store_slice(const lk_spmv_product *p, spmv_slice slice, lane_sums *s,
+                           spmv_scales scales, bool scaled) {
+    const int code = spmv_row_code(slice);
+    spmv_element *y = (spmv_element *)(code == SPMV_ROWS_PART ? p->partial_sums : p->y) + slice.row;
+    const ushort *list = spmv_listed_rows(p->store->slices.pattern.data, slice);
+    if (code == SPMV_ROWS_IN_ORDER && !scaled)
+        EACH_VECTOR((loose_vector *)y)[v] = s->vectors[v];
+    else if (code == SPMV_ROWS_IN_ORDER)
+        for (int lane = 0; lane < SPMV_LANES; lane++)
+            store(y + lane, s->lanes[lane], scales, true);
+    else if (code == SPMV_ROWS_LISTED)
+        for (int lane = 0; lane < SPMV_LANES && list[lane] != SPMV_NO_ROW; lane++)
+            store(y + list[lane], s->lanes[lane], scales, scaled);
+    else
+        store(y, add_lanes(s), scales, scaled && code == SPMV_ROWS_ONE);
+}
+
+static void multiply_slices(const lk_spmv_product *p, int64_t first, int64_t end) {
+    const lk_spmv_slices *m = &p->store->slices;
+    const spmv_scales scales = spmv_scales_of(p);
+    const bool scaled = scales.alpha != 1 || scales.beta != 0 || scales.alpha_imaginary != 0 ||
+                        scales.beta_imaginary != 0;
+    for (int64_t i = first; i < end; i++) {
+        const spmv_slice slice = m->slices[i];
+        lane_sums s;
+        if (spmv_offset_bytes(slice) == 0)
+            sum_slice_with(m, slice, p->x, &s, 0);
+        else if (spmv_offset_bytes(slice) == 2)
+            sum_slice_with(m, slice, p->x, &s, 2);
+        else
+            sum_slice_with(m, slice, p->x, &s, 4);
+        if (scaled)
+            store_slice(p, slice, &s, scales, true);
+        else
+            store_slice(p, slice, &s, scales, false);
+    }
+}
+
+static void finish_splits(const lk_spmv_product *p, int64_t first, int64_t end) {
+    const spmv_split *splits = p->store->slices.splits;
+    const spmv_element *partial_sums = p->partial_sums;
+    for (const spmv_split *split = splits + first; split < splits + end; split++) {
+        spmv_element *y = (spmv_element *)p->y + split->row;
+        *y = spmv_result(spmv_sum_parts(split, partial_sums, 0, 1), spmv_scales_of(p), y);
+    }
+}
+
+/* Elements that nothing uses go to a spare place, since a branch would be guessed wrong. */
+static void reorder_x(const lk_spmv_product *p, int64_t first, int64_t end) {
+    const int32_t *ranks = p->store->slices.ranks;
+    const uint spare = (uint)p->store->pattern.columns;
+    const spmv_element *x = p->x;
+    spmv_element *ranked = p->y;
+    for (int64_t column = first; column < end; column++)
+        ranked[min((uint)ranks[column], spare)] = x[column];
+}
+
+#define SYMBOL(name) LK_ISA_SYMBOL(name)
+const lk_spmv_kernels SYMBOL(SPMV_TYPED(lk_spmv_kernels)) = {multiply_slices, finish_splits,
+                                                             reorder_x};

@@ -1,0 +1,58 @@
+/* Kernels on plain CSR: the definition, a quicker form of it, and a check of its indices. */
+#define SPMV_MATRIX \
+    SPMV_IN(starts), SPMV_IN(columns), SPMV_IN(values), int wide_starts, int wide_columns, int rows
+#define SPMV_CSR                                                                               \
+    {                                                                                          \
+        SPMV_BYTES(starts), SPMV_BYTES(columns), SPMV_ELEMENTS(values), wide_starts != 0, \
+            wide_columns != 0                                                                  \
+    }
+
+LK_KERNEL spmv_rows(SPMV_MATRIX, SPMV_IN(x), SPMV_RESULT) {
+    const spmv_csr a = SPMV_CSR;
+    const spmv_sink sink = SPMV_SINK;
+    const lk_long row = spmv_global_item();
+    if (row < rows)
+        spmv_store(&sink, row, spmv_row_sum(&a, SPMV_ELEMENTS(x), row, 0, 1));
+}
+
+LK_INLINE bool spmv_outgrows(const spmv_csr *a, lk_long row, int team) {
+    return spmv_row_start(a, row + 1) - spmv_row_start(a, row) > SPMV_TEAM_TURNS * team;
+}
+
+/* A team of work-items shares a row, so that they read neighbouring entries. Then the whole group
+ * takes each of its rows that was far too long for a team. */
+LK_KERNEL_SIZED(SPMV_ITEMS, 1)
+spmv_teams(SPMV_MATRIX, SPMV_IN(x), SPMV_RESULT, int team) {
+    LK_SHARED spmv_number room[SPMV_ITEMS];
+    const spmv_csr a = SPMV_CSR;
+    const spmv_sink sink = SPMV_SINK;
+    const int item = lk_item_x(), teams = SPMV_ITEMS / team, member = item % team;
+    const lk_long first = (lk_long)lk_group_x() * teams, end = min(first + teams, (lk_long)rows);
+    const lk_long own = first + item / team;
+    const bool fits = own < end && !spmv_outgrows(&a, own, team);
+    spmv_number sum = fits ? spmv_row_sum(&a, SPMV_ELEMENTS(x), own, member, team) : spmv_zero();
+    sum = spmv_team_sum(sum, team, room);
+    if (fits && member == 0)
+        spmv_store(&sink, own, sum);
+    const bool any = spmv_row_start(&a, end) - spmv_row_start(&a, first) > SPMV_TEAM_TURNS * team;
+    for (lk_long row = first; row < (any ? end : first); row++) {
+        const bool left = spmv_outgrows(&a, row, team);
+        sum = left ? spmv_row_sum(&a, SPMV_ELEMENTS(x), row, item, SPMV_ITEMS) : spmv_zero();
+        sum = spmv_team_sum(sum, left ? SPMV_ITEMS : 1, room);
+        if (left && item == 0)
+            spmv_store(&sink, row, sum);
+    }
+}
+
+/* Clears `*verdict` if anything is wrong. The host then finds out what. */
+LK_KERNEL spmv_check(SPMV_MATRIX, lk_long entries, int width, lk_long items,
+                     LK_GLOBAL uint *verdict) {
+    const spmv_csr a = SPMV_CSR;
+    bool sound = spmv_row_start(&a, 0) == 0 && spmv_row_start(&a, rows) == entries;
+    for (lk_long row = spmv_global_item(); row < rows; row += items)
+        sound &= spmv_row_start(&a, row) <= spmv_row_start(&a, row + 1);
+    for (lk_long at = spmv_global_item(); at < entries; at += items)
+        sound &= (lk_ulong)spmv_index(a.columns, a.wide_columns, at) < (lk_ulong)width;
+    if (!sound)
+        lk_atomic_min((volatile LK_GLOBAL uint *)verdict, 0U);
+}

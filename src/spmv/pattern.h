@@ -1,0 +1,47 @@
+/* Where a matrix's entries are: row by row, in order and without duplicates. It remembers which of
+ * the caller's entries each came from, so that new values find their places. */
+#ifndef LK_SPMV_PATTERN_H
+#define LK_SPMV_PATTERN_H
+
+#include "spmv/source.h"
+
+typedef struct lk_spmv_pattern {
+    int64_t rows, columns;
+    int64_t given; /* the caller's entries */
+    int64_t *starts;
+    int32_t *indices; /* of columns */
+    bool borrowed;    /* `indices` are the caller's, and must not be changed */
+    /* For each entry, the first of the caller's that it stands for; no data if that is itself. */
+    lk_indices origins;
+    /* For each of the caller's entries, its next duplicate or -1; no data if there is none. */
+    lk_indices twins;
+} lk_spmv_pattern;
+
+static inline lk_indices lk_spmv_pattern_starts(const lk_spmv_pattern *pattern) {
+    return (lk_indices){pattern->starts, true};
+}
+
+/* Fills in a zeroed pattern from a checked matrix in host memory. Destroy it after a failure too. */
+lk_status lk_spmv_pattern_create(const lk_sparse *matrix, int threads, lk_spmv_pattern *pattern);
+void lk_spmv_pattern_destroy(lk_spmv_pattern *pattern);
+
+/* Stops borrowing the indices, by copying them or by letting them go. */
+lk_status lk_spmv_pattern_own_indices(lk_spmv_pattern *pattern, int threads);
+void lk_spmv_pattern_drop_indices(lk_spmv_pattern *pattern);
+
+/* Moves each column c to ranks[c], which is below `columns`. */
+lk_status lk_spmv_pattern_rename(lk_spmv_pattern *pattern, const int32_t *ranks, int64_t columns,
+                                 int threads);
+
+/* The steps of those, from group.c and sort.c. */
+
+/* Room for one index of the caller's entries for each of them. */
+lk_status lk_spmv_pattern_allocate(const lk_spmv_pattern *pattern, lk_indices *indices);
+
+/* Fills in the starts, indices and origins from CSC or COO, keeping the order within each row. */
+lk_status lk_spmv_pattern_group(lk_spmv_pattern *pattern, const lk_sparse *matrix, int threads);
+
+/* Sorts each row's indices and origins by index, and keeps the order of duplicates. */
+lk_status lk_spmv_pattern_sort(lk_spmv_pattern *pattern, int threads);
+
+#endif
