@@ -66,6 +66,7 @@ test-neon:
 	$(QEMU) $(BUILD)/neon/agree stereo neon
 	$(QEMU) $(BUILD)/neon/agree sobel neon --random 100 1
 	$(QEMU) $(BUILD)/neon/agree signal neon core power convert- random --random 30 1
+	$(QEMU) $(BUILD)/neon/agree spmv neon
 
 test-build: tools
 	$(call compile,$(BUILD),$(STRICT) $(TESTS) $(PACKAGE))

@@ -3,7 +3,8 @@ set(SUITE suite.c suite_mesh.c suite_rows.c)
 # The table of cases and the harness that checks and times them. It needs no codec.
 add_library(lockstep_bench STATIC case.c check.c compare.c frame.c guarded.c measure.c scene.c
                                   signal.c signal_cases.c signal_inputs.c sobel.c sobel_cases.c
-                                  stereo.c stereo_cases.c stereo_inputs.c target.c ${SUITE})
+                                  spmv.c spmv_cases.c spmv_inputs.c spmv_vectors.c stereo.c
+                                  stereo_cases.c stereo_inputs.c target.c ${SUITE})
 target_include_directories(lockstep_bench PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(lockstep_bench PUBLIC lockstep_static m)
 

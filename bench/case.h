@@ -3,6 +3,7 @@
 #define LK_BENCH_CASE_H
 
 #include "bench/random.h"
+#include "bench/spmv_case.h"
 #include "lockstep.h"
 
 enum {
@@ -20,6 +21,7 @@ typedef struct lk_case {
     union {
         lk_signal_options signal;
         lk_sobel_options sobel;
+        lk_spmv_case spmv;
         lk_stereo_options stereo;
     } options;
 } lk_case;
@@ -42,14 +44,15 @@ typedef struct lk_family {
     void (*generate)(const lk_case *c, uint32_t seed, const lk_array *inputs);
     /* Whether an output, which is one row of floats, is near enough to the reference's; if not, it
      * sets the message. Null if every bit must match. */
-    bool (*accepts)(const lk_case *c, const lk_array *found, const lk_array *expected);
+    bool (*accepts)(const lk_case *c, const lk_array *inputs, const lk_array *found,
+                    const lk_array *expected);
 
     lk_status (*plan)(const lk_case *c, const lk_device *device, const lk_array *like, void **plan);
     lk_status (*run)(void *plan, const lk_array *arrays, const lk_run *run);
     void (*destroy)(void *plan);
 } lk_family;
 
-extern const lk_family lk_signal_family, lk_sobel_family, lk_stereo_family;
+extern const lk_family lk_signal_family, lk_sobel_family, lk_spmv_family, lk_stereo_family;
 
 /* Every family, then null. */
 extern const lk_family *const lk_families[];

@@ -9,7 +9,7 @@ typedef struct lk_element {
     uint32_t bits;
 } lk_element;
 
-/* An element of an image in host memory. */
+/* An element of an image in host memory; of a wider one, its first 4 bytes. */
 lk_element lk_element_at(const lk_array *image, int64_t x, int64_t y);
 
 typedef struct lk_comparison {

@@ -65,7 +65,8 @@ lk_status lk_frame_verify(const lk_frame *frame, bool *matched) {
         const bool exact = i < family->input_count || !family->accepts;
         LK_TRY(lk_guarded_verify(&frame->guarded[i], exact ? expected : NULL, matched));
         if (*matched && !exact)
-            *matched = family->accepts(frame->sample->c, &frame->guarded[i].host, expected);
+            *matched = family->accepts(frame->sample->c, frame->sample->arrays,
+                                       &frame->guarded[i].host, expected);
         if (!*matched)
             lk_error_set("%s %d: %s", i < family->input_count ? "input" : "output",
                          i < family->input_count ? i : i - family->input_count, lk_error_message());

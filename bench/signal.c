@@ -85,7 +85,9 @@ static bool is_same_conversion(const lk_array *found, const lk_array *expected) 
     return true;
 }
 
-static bool accepts(const lk_case *c, const lk_array *found, const lk_array *expected) {
+static bool accepts(const lk_case *c, const lk_array *inputs, const lk_array *found,
+                    const lk_array *expected) {
+    (void)inputs;
     if (c->options.signal.operation == LK_SIGNAL_CONVERT)
         return is_same_conversion(found, expected);
     lk_array row = *found;

@@ -37,7 +37,8 @@ static lk_status check_piece(void *context, int64_t piece, int worker) {
         }
         const double found = element(work->y, row);
         if (!(fabs(found - sum) <= (starts[row + 1] - starts[row] + 2) * epsilon * size))
-            return LK_FAIL(LK_ERROR_ARGUMENT, "row %" PRId64 " is %.17g, not %.17g", row, found, sum);
+            return LK_FAIL(LK_ERROR_ARGUMENT, "row %" PRId64 " is %.17g, not %.17g", row, found,
+                           sum);
     }
     return LK_OK;
 }
@@ -59,7 +60,8 @@ static void slice_piece(void *context, int64_t piece, int worker) {
     for (int64_t row = piece * PIECE; row < end; row++) {
         int64_t from = starts[lk_min(row, csr->rows)];
         const int64_t last = starts[lk_min(row + 1, csr->rows)];
-        for (int64_t to = slices[row / SLICE] + row % SLICE; to < slices[row / SLICE + 1]; to += SLICE, from++) {
+        for (int64_t to = slices[row / SLICE] + row % SLICE; to < slices[row / SLICE + 1];
+             to += SLICE, from++) {
             const double value = from < last ? element(&csr->values, from) : 0;
             ((int32_t *)sell->column_indices.data)[to] = from < last ? columns[from] : -1;
             if (csr->values.type == LK_F32)

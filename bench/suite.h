@@ -27,7 +27,8 @@ typedef enum lk_suite_kind {
 #define LK_SUITE_WORDS "27-point|laplacian|elements|rmat|pattern|program|circuit"
 
 /* Makes sorted CSR without duplicates in host memory, with LK_S32 starts and columns, on every
- * core. The rows are about `scale`, at most 8, times those above. `type` is LK_F32, LK_F64, or 0 for no values. */
+ * core. The rows are about `scale`, at most 8, times those above. `type` is LK_F32, LK_F64, or 0
+ * for no values. */
 LK_API lk_status lk_suite_create(lk_suite_kind kind, double scale, lk_type type, lk_sparse *csr);
 
 /* Replaces the values with those of `kind`. */
