@@ -11,6 +11,9 @@ target_sources(io PRIVATE plot/axis.c plot/canvas.c plot/levels.c plot/margins.c
 target_sources(io PRIVATE csv.c decimal.c npy_header.c npy_samples.c recording.c recording_name.c
                           recording_read.c sigmf.c sigmf_files.c signal_writer.c source.c tar.c
                           wav.c)
+target_sources(io PRIVATE number.c stream.c stream_archive.c stream_gzip.c table.c tens.c text.c
+                          market.c market_entries.c market_expand.c market_header.c printing.c
+                          shortest.c vector.c vector_npy.c vector_text.c vector_write.c)
 target_link_libraries(io PRIVATE PkgConfig::CODECS)
 # Lets loops that compare floats vectorise. It changes no result.
 target_compile_options(io PRIVATE -fno-trapping-math)

@@ -33,14 +33,8 @@ static uint64_t spread(uint64_t number) {
     return upper | (twos - 10 * upper) << 8;
 }
 
-/* Writes the figures of a positive number, then zeros. Returns how many matter. */
-static int find_figures(double value, int digits, char figures[2 * FIGURES], int *exponent) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    *exponent = ((int)(bits >> 52) - 1023) * 78913 >> 18; /* by log10(2); it may be 1 too low */
-    *exponent += shift_point(value, digits - 1 - *exponent) >= tens[digits] - 0.5;
-    const uint64_t whole = (uint64_t)llrint(shift_point(value, digits - 1 - *exponent)) *
-                           (uint64_t)(int64_t)tens[FIGURES - digits];
+/* Writes the 16 figures of a number, then zeros. Returns how many matter. */
+static int spell(uint64_t whole, char figures[2 * FIGURES]) {
     const uint64_t high = spread(whole / 100000000), low = spread(whole % 100000000);
     const uint64_t zeros = 0x3030303030303030;
     memcpy(figures, (uint64_t[]){htole64(high | zeros), htole64(low | zeros), zeros, zeros},
@@ -48,20 +42,23 @@ static int find_figures(double value, int digits, char figures[2 * FIGURES], int
     return low ? FIGURES - __builtin_clzll(low) / 8 : FIGURES / 2 - __builtin_clzll(high) / 8;
 }
 
-char *lk_decimal_put(char *text, double value, int digits, char end) {
-    *text = '-';
-    text += signbit(value) && !isnan(value);
-    value = fabs(value);
-    if (!isnormal(value))
-        return mempcpy(stpcpy(text, isnan(value) ? "nan" : isinf(value) ? "inf" : "0"), &end, 1);
-    char figures[2 * FIGURES];
-    int exponent;
-    const int count = find_figures(value, digits, figures, &exponent);
+static int find_figures(double value, int digits, char figures[2 * FIGURES], int *exponent) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    *exponent = ((int)(bits >> 52) - 1023) * 78913 >> 18; /* by log10(2); it may be 1 too low */
+    *exponent += shift_point(value, digits - 1 - *exponent) >= tens[digits] - 0.5;
+    return spell((uint64_t)llrint(shift_point(value, digits - 1 - *exponent)) *
+                     (uint64_t)(int64_t)tens[FIGURES - digits],
+                 figures);
+}
+
+/* With an exponent if that is below -4, or `digits` and more. */
+static inline char *lay_out(char *text, const char *figures, int count, int exponent, int digits) {
     const bool plain = exponent >= -4 && exponent < digits;
     const int before = plain ? exponent + 1 : 1; /* figures before the point */
     if (before <= 0) {
         memcpy(text, (char[]){'0', '.', '0', '0', '0'}, 5);
-        memcpy(text + 2 - before, figures, FIGURES);
+        memcpy(text + 2 - before, figures, FIGURES + 1);
         text += 2 - before + count;
     } else {
         memcpy(text, figures, FIGURES);
@@ -75,6 +72,40 @@ char *lk_decimal_put(char *text, double value, int digits, char end) {
         for (int place = size < 100 ? 10 : 100; place; place /= 10)
             *text++ = (char)('0' + size / place % 10);
     }
-    *text = end;
-    return text + 1;
+    return text;
+}
+
+static char *put_sign(char *text, double *value) {
+    *text = '-';
+    text += signbit(*value) && !isnan(*value);
+    *value = fabs(*value);
+    return text;
+}
+
+static char *put_special(char *text, double value) {
+    return stpcpy(text, isnan(value) ? "nan" : isinf(value) ? "inf" : "0");
+}
+
+char *lk_decimal_put(char *text, double value, int digits, char end) {
+    text = put_sign(text, &value);
+    if (!isnormal(value))
+        return mempcpy(put_special(text, value), &end, 1);
+    char figures[2 * FIGURES];
+    int exponent;
+    const int count = find_figures(value, digits, figures, &exponent);
+    return mempcpy(lay_out(text, figures, count, exponent, digits), &end, 1);
+}
+
+char *lk_decimal_put_exact(char *text, double value, bool single) {
+    text = put_sign(text, &value);
+    if (!isfinite(value) || value == 0)
+        return put_special(text, value);
+    int power;
+    uint64_t whole = lk_decimal_shorten(value, single, &power);
+    for (; whole < (uint64_t)tens[FIGURES]; whole *= 10) /* to 17 figures */
+        power--;
+    char figures[2 * FIGURES];
+    const int count = spell(whole / 10, figures);
+    figures[FIGURES] = (char)('0' + whole % 10);
+    return lay_out(text, figures, whole % 10 ? FIGURES + 1 : count, power + FIGURES, FIGURES);
 }

@@ -21,13 +21,17 @@ lk_status lk_input_fail(void) {
     return LK_FAIL(LK_ERROR_FILE, "cannot read: %s", strerror(errno));
 }
 
-lk_status lk_input_open(const char *path, lk_input *input) {
+lk_status lk_input_name(const char *path, lk_input *input) {
     *input = (lk_input){0};
     if (!path || !*path)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the name of the file to read is empty");
-    const bool standard = strcmp(path, "-") == 0;
-    input->name = standard ? "standard input" : path;
-    input->stream = standard ? stdin : fopen(path, "rbe");
+    input->name = strcmp(path, "-") == 0 ? "standard input" : path;
+    return LK_OK;
+}
+
+lk_status lk_input_open(const char *path, lk_input *input) {
+    LK_TRY(lk_input_name(path, input));
+    input->stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     if (!input->stream)
         return lk_input_fail();
     input->head_size = fread(input->head, 1, sizeof input->head, input->stream);

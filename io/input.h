@@ -21,6 +21,9 @@ typedef struct lk_input {
     char *held; /* all of a pipe's bytes */
 } lk_input;
 
+/* Clears `input` and gives it the name by which failures know `path`. */
+lk_status lk_input_name(const char *path, lk_input *input);
+
 /* Opens a file and reads its head. Call lk_input_close() even if this fails. */
 lk_status lk_input_open(const char *path, lk_input *input);
 

@@ -22,4 +22,7 @@ typedef struct lk_npy_header {
 
 lk_status lk_npy_read_header(lk_input *input, lk_npy_header *header);
 
+/* The same from the `size` first bytes of a file, and how many of them the header takes. */
+lk_status lk_npy_parse_header(char *bytes, int64_t size, lk_npy_header *header, int64_t *taken);
+
 #endif

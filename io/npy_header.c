@@ -61,3 +61,12 @@ lk_status lk_npy_read_header(lk_input *input, lk_npy_header *header) {
         return LK_FAIL(LK_ERROR_FILE, "the npy header has no fortran_order");
     return LK_OK;
 }
+
+lk_status lk_npy_parse_header(char *bytes, int64_t size, lk_npy_header *header, int64_t *taken) {
+    lk_input input = {.stream = fmemopen(bytes, (size_t)size, "rb")};
+    if (!input.stream)
+        return lk_input_fail();
+    const lk_status status = lk_npy_read_header(&input, header);
+    *taken = ftello(input.stream);
+    return lk_input_close(&input, status);
+}

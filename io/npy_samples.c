@@ -8,15 +8,10 @@
 
 static lk_status read_header(lk_recording *r, lk_npy_header *header) {
     char bytes[LK_NPY_MOST_HEADER_BYTES];
-    int64_t got;
+    int64_t got, taken = 0;
     LK_TRY(lk_source_peek(&r->source, 0, bytes, sizeof bytes, &got));
-    lk_input input = {.stream = fmemopen(bytes, (size_t)got, "rb")};
-    if (!input.stream)
-        return lk_input_fail();
-    lk_status status = lk_npy_read_header(&input, header);
-    if (status == LK_OK)
-        status = lk_recording_add_gap(r, 0, ftello(input.stream));
-    return lk_input_close(&input, status);
+    LK_TRY(lk_npy_parse_header(bytes, got, header, &taken));
+    return lk_recording_add_gap(r, 0, taken);
 }
 
 static lk_status find_type(const lk_npy_header *header, lk_signal_format *format) {

@@ -3,6 +3,7 @@
 
 #include "core/base.h"
 #include "image.h"
+#include "number.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -97,6 +98,49 @@ lk_status lk_samples_decode(lk_samples samples, void *data, int64_t count) {
     if (samples.number != LK_NUMBER_FLOAT)
         return decode_integers(samples, data, count);
     decode_floats(samples.bytes, data, count);
+    return LK_OK;
+}
+
+static lk_status widen_integers(lk_samples samples, const void *data, int64_t count,
+                                double *values) {
+    const uint64_t ones = UINT64_MAX >> (64 - 8 * samples.bytes);
+    for (int64_t i = 0; i < count; i++) {
+        const uint64_t bits = load_bits(samples.bytes, data, i);
+        const bool negative = samples.number == LK_NUMBER_SIGNED && bits > ones / 2;
+        const uint64_t size = negative ? ones - bits + 1 : bits;
+        if (!lk_is_exact(size))
+            return LK_FAIL(LK_ERROR_FILE,
+                           "float64 does not hold the integer %s%" PRIu64
+                           " exactly; save it as a real to have it rounded",
+                           negative ? "-" : "", size);
+        values[i] = negative ? -(double)size : (double)size;
+    }
+    return LK_OK;
+}
+
+static lk_status round_long_doubles(bool swapped, const char *data, int64_t count, double *values) {
+    for (int64_t i = 0; i < count; i++, data += sizeof(long double)) {
+        long double value;
+        for (size_t byte = 0; byte < sizeof value; byte++)
+            ((char *)&value)[byte] = data[swapped ? sizeof value - 1 - byte : byte];
+        values[i] = (double)value;
+        if (isinf(values[i]) && !isinf(value))
+            return LK_FAIL(LK_ERROR_FILE, "the value %Lg overflows float64", value);
+    }
+    return LK_OK;
+}
+
+lk_status lk_samples_widen(lk_samples samples, void *data, int64_t count, double *values) {
+    if (samples.bytes > 8)
+        return round_long_doubles(samples.swapped, data, count, values);
+    if (samples.swapped)
+        swap_bytes(samples.bytes, data, count);
+    if (samples.number != LK_NUMBER_FLOAT)
+        return widen_integers(samples, data, count, values);
+    for (int64_t i = 0; i < count; i++)
+        values[i] = samples.bytes == 2   ? float_of_half(((const uint16_t *)data)[i])
+                    : samples.bytes == 4 ? ((const float *)data)[i]
+                                         : ((const double *)data)[i];
     return LK_OK;
 }
 

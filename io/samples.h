@@ -26,6 +26,10 @@ int64_t lk_samples_room(lk_samples samples, int64_t count);
 /* Turns stored samples into lk_samples_type(), in place. */
 lk_status lk_samples_decode(lk_samples samples, void *data, int64_t count);
 
+/* Turns stored samples, which it may change, into doubles. Floats may be long doubles too. One that
+ * overflows, or an integer that would be rounded, is an error; `maximum` does not count. */
+lk_status lk_samples_widen(lk_samples samples, void *data, int64_t count, double *values);
+
 /* Rows of interleaved pixels with nothing between them. */
 typedef struct lk_raster {
     lk_samples samples;

@@ -33,8 +33,8 @@ lk_status lk_image_shade(const lk_array *image, double black, double white, cons
     if (image->rank != 2 || greys->rank != 2 || greys->type != LK_U8 ||
         image->shape[0] != greys->shape[0] || image->shape[1] != greys->shape[1])
         return LK_FAIL(LK_ERROR_ARGUMENT, "the greys must be a uint8 image of the image's size");
-    if (image->type == LK_C64)
-        return LK_FAIL(LK_ERROR_ARGUMENT, "a complex64 image has no greys");
+    if (lk_type_size(image->type) > sizeof(float))
+        return LK_FAIL(LK_ERROR_ARGUMENT, "a %s image has no greys", lk_type_name(image->type));
     const double scale = UINT8_MAX / (white - black);
     if (!isfinite(white - black) || !isfinite(scale))
         return LK_FAIL(LK_ERROR_ARGUMENT, "greys cannot run from %g to %g", black, white);

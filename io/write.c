@@ -59,8 +59,9 @@ static lk_status check_image(const lk_array *image, const char *kind, unsigned t
     if (image->rank != 2)
         return LK_FAIL(LK_ERROR_ARGUMENT, "%s takes an image, not an array of rank %d; use .npy",
                        kind, image->rank);
-    if (image->type == LK_C64)
-        return LK_FAIL(LK_ERROR_ARGUMENT, "%s takes no complex64 image; use .npy", kind);
+    if (lk_type_size(image->type) > sizeof(float))
+        return LK_FAIL(LK_ERROR_ARGUMENT, "%s takes no %s image; use .npy", kind,
+                       lk_type_name(image->type));
     if (!(types & BIT(image->type)))
         return LK_FAIL(LK_ERROR_ARGUMENT, "%s takes a %s image, not %s; use .npy or .tif", kind,
                        takes, lk_type_name(image->type));

@@ -34,8 +34,9 @@ LK_API lk_status lk_format_from_path(const char *path, lk_format *format);
 /* Each of the next three writes a host array, and its file appears whole or not at all. A PNG is
  * compressed on the host threads of `device`, or on the calling thread if that is null. */
 
-/* Writes in the format of the path: any array as npy, a real image as TIFF, an LK_F32 one as PFM,
- * an LK_U8 or LK_U16 one as PNG or PGM, and an LK_U8 one as JPEG. All but JPEG hold exact values.
+/* Writes in the format of the path: any array as npy, a real image of up to 32 bits as TIFF, an
+ * LK_F32 one as PFM, an LK_U8 or LK_U16 one as PNG or PGM, and an LK_U8 one as JPEG. All but JPEG
+ * hold exact values.
  */
 LK_API lk_status lk_image_write(const lk_device *device, const char *path, const lk_array *image);
 
@@ -49,8 +50,8 @@ LK_API lk_status lk_image_write_colours(const lk_device *device, const char *pat
 LK_API lk_status lk_disparity_write_kitti(const lk_device *device, const char *path,
                                           const lk_array *disparity);
 
-/* Fills the LK_U8 image `greys` with a picture of a host image of any real type: 0 at `black` and
- * 255 at `white`, rounded and clipped, and 0 for NaN. */
+/* Fills the LK_U8 image `greys` with a picture of a host image of a real type of up to 32 bits: 0
+ * at `black` and 255 at `white`, rounded and clipped, and 0 for NaN. */
 LK_API lk_status lk_image_shade(const lk_array *image, double black, double white,
                                 const lk_array *greys);
 

@@ -10,23 +10,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
+from matrix_files import Array
 from PIL import Image, ImageOps
 
 TYPES = [None, np.uint8, np.uint16, np.float32]
 WRITTEN_TYPES = [*TYPES, np.int16, np.int32]
 SHAPE = (45, 67)
-
-
-class Array(ctypes.Structure):
-    _fields_ = (
-        ("data", ctypes.c_void_p),
-        ("type", ctypes.c_int),
-        ("rank", ctypes.c_int),
-        ("shape", ctypes.c_int64 * 4),
-        ("strides", ctypes.c_int64 * 4),
-        ("memory", ctypes.c_int),
-        ("offset", ctypes.c_int64),
-    )
 
 
 class Library:

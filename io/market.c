@@ -1,0 +1,37 @@
+/* Reading a Matrix Market file into CSR. */
+#include "market.h"
+
+static lk_status read_matrix(lk_text *text, const lk_device *device, lk_market *market,
+                             lk_sparse *csr) {
+    if (!text->stream->head_bytes)
+        return LK_FAIL(LK_ERROR_FILE, "the file is empty");
+    bool found;
+    LK_TRY(lk_market_find_banner(text, &found));
+    if (!found)
+        return LK_FAIL(LK_ERROR_FILE, "not Matrix Market, which starts with a banner such as "
+                                      "\"%%%%MatrixMarket matrix coordinate real general\"");
+    LK_TRY(lk_market_read_header(text, market));
+    LK_TRY(lk_market_read_entries(text, device, market));
+    LK_TRY(lk_market_expand(device, market));
+    const lk_sparse coo = lk_market_coordinates(market);
+    return lk_sparse_compress(device, &coo, csr);
+}
+
+lk_status lk_market_read(const char *path, const lk_device *device, const lk_run *run,
+                         lk_sparse *csr) {
+    if (!csr)
+        return LK_FAIL(LK_ERROR_ARGUMENT, "the matrix to read into is missing");
+    *csr = (lk_sparse){0};
+    lk_text text;
+    lk_market market = {0};
+    lk_status status = lk_text_open(path, LK_MARKET_EXTENSIONS, &text);
+    text.run = run;
+    if (status == LK_OK)
+        status = read_matrix(&text, device, &market, csr);
+    lk_table_free(&market.entries);
+    return lk_text_close(&text, status);
+}
+
+lk_status lk_matrix_read(const char *path, const lk_device *device, lk_sparse *csr) {
+    return lk_market_read(path, device, NULL, csr);
+}
