@@ -24,6 +24,7 @@ int lk_command_sobel(int argc, char **argv);
 int lk_command_convert(int argc, char **argv);
 int lk_command_fft(int argc, char **argv);
 int lk_command_spectrum(int argc, char **argv);
+int lk_command_spmv(int argc, char **argv);
 int lk_command_bench(int argc, char **argv);
 
 /* ---- Options (options.c, help.c) ---- */
@@ -91,7 +92,7 @@ int lk_cli_exit_status(lk_status status);
 void lk_cli_note(const lk_common *common, const char *format, ...) LK_PRINTF(2);
 
 /* Prints a line of the result for people, unless --quiet or --json: on standard output, or on
- * standard error if `output`, the path of the result itself, has taken that. */
+ * standard error if `output`, the path of any result itself, has taken that. */
 void lk_cli_say(const lk_common *common, const char *output, const char *format, ...) LK_PRINTF(3);
 
 /* JSON for any text, with U+FFFD for bytes that are not UTF-8, and for any number, with null for

@@ -54,7 +54,7 @@ static int foresee_error(const char *path) {
 void lk_files_protect(const char *output, const char *const *inputs, int input_count) {
     int dashes = 0;
     for (int i = 0; i < input_count; i++) {
-        if (inputs[i] && would_replace(output, inputs[i]))
+        if (output && inputs[i] && would_replace(output, inputs[i]))
             lk_cli_misuse("the output '%s' would overwrite the input '%s'", output, inputs[i]);
         dashes += inputs[i] && is_dash(inputs[i]);
     }
@@ -64,10 +64,15 @@ void lk_files_protect(const char *output, const char *const *inputs, int input_c
 
 lk_status lk_files_check(const lk_common *common, const char *output, const char *const *inputs,
                          int input_count) {
+    return lk_files_check_output(common, output, false, inputs, input_count);
+}
+
+lk_status lk_files_check_output(const lk_common *common, const char *output, bool is_text,
+                                const char *const *inputs, int input_count) {
     lk_files_protect(output, inputs, input_count);
     if (common->json && lk_path_is_standard_output(output))
         lk_cli_misuse("--json and '-o %s' cannot share standard output", output);
-    if (is_dash(output) && isatty(STDOUT_FILENO))
+    if (!is_text && is_dash(output) && isatty(STDOUT_FILENO))
         lk_cli_misuse("'-o -' would write binary data to the terminal; redirect it");
     const int error = is_dash(output) ? 0 : foresee_error(output);
     return error ? LK_FAIL(LK_ERROR_FILE, "%s: cannot write: %s", output, strerror(error)) : LK_OK;

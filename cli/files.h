@@ -8,13 +8,17 @@
 bool lk_path_is_standard_output(const char *path);
 
 /* Ends the process as bad usage if standard input is named twice, or the output is an input. Null
- * inputs are skipped. */
+ * paths are skipped. */
 void lk_files_protect(const char *output, const char *const *inputs, int input_count);
 
 /* The same, and also if the output is standard output and that is taken by --json or a terminal.
  * Fails if the output could not be written. */
 lk_status lk_files_check(const lk_common *common, const char *output, const char *const *inputs,
                          int input_count);
+
+/* The same for an output that may be text, which a terminal can take. */
+lk_status lk_files_check_output(const lk_common *common, const char *output, bool is_text,
+                                const char *const *inputs, int input_count);
 
 /* Reads paths[i] into images[i], which start zeroed, skipping null paths. A failure is that of the
  * first path that failed. Either way, the caller frees each image's data. */

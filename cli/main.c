@@ -17,6 +17,7 @@ static const struct {
     {"convert", lk_command_convert, "turn a recording's raw samples into floats"},
     {"fft", lk_command_fft, "transform each frame of a recording"},
     {"spectrum", lk_command_spectrum, "find a recording's power spectrum or spectrogram"},
+    {"spmv", lk_command_spmv, "multiply a sparse matrix by a vector"},
     {"bench", lk_command_bench, "time every device, variant and instruction set"},
 };
 

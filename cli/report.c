@@ -40,7 +40,7 @@ void lk_cli_note(const lk_common *common, const char *format, ...) {
 void lk_cli_say(const lk_common *common, const char *output, const char *format, ...) {
     if (common->quiet || common->json)
         return;
-    FILE *stream = lk_path_is_standard_output(output) ? stderr : stdout;
+    FILE *stream = output && lk_path_is_standard_output(output) ? stderr : stdout;
     PRINT_LINE(stream, "", format);
     fflush(stream); /* keeps its place among the notes when both go to one file */
 }

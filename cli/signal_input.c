@@ -132,10 +132,8 @@ static void check_raw_name(const lk_signal_job *job) {
 }
 
 static lk_status check_files(const lk_signal_job *job, const char *const *inputs, int count) {
-    if (job->encoding != LK_SIGNAL_AS_CSV || job->common.json || strcmp(job->output, "-") != 0)
-        return lk_files_check(&job->common, job->output, inputs, count);
-    lk_files_protect(job->output, inputs, count); /* text may go to a terminal */
-    return LK_OK;
+    return lk_files_check_output(&job->common, job->output, job->encoding == LK_SIGNAL_AS_CSV,
+                                 inputs, count);
 }
 
 lk_status lk_signal_job_open(lk_signal_job *job) {

@@ -8,6 +8,7 @@ __typeof__(lk_stereo_run) __real_lk_stereo_run, __wrap_lk_stereo_run;
 __typeof__(lk_sobel_run) __real_lk_sobel_run, __wrap_lk_sobel_run;
 __typeof__(lk_signal_stream_push) __real_lk_signal_stream_push, __wrap_lk_signal_stream_push;
 __typeof__(lk_signal_stream_view) __real_lk_signal_stream_view, __wrap_lk_signal_stream_view;
+__typeof__(lk_spmv) __real_lk_spmv, __wrap_lk_spmv;
 
 static bool is_reference(const lk_device *device) {
     lk_device_info info;
@@ -57,5 +58,15 @@ lk_status __wrap_lk_signal_stream_view(lk_signal_stream *stream, lk_array *resul
     const lk_status status = __real_lk_signal_stream_view(stream, result, run);
     if (status == LK_OK && is_faulty(stream))
         *(float *)result->data *= 2;
+    return status;
+}
+
+/* This one doubles the third double of its result. */
+lk_status __wrap_lk_spmv(const lk_device *device, const lk_sparse *matrix, const lk_array *x,
+                         const lk_array *y, const lk_spmv_options *options,
+                         const lk_spmv_scales *scales, const lk_run *run, lk_device_info *used) {
+    const lk_status status = __real_lk_spmv(device, matrix, x, y, options, scales, run, used);
+    if (status == LK_OK && !is_reference(device))
+        ((double *)y->data)[2] *= 2;
     return status;
 }

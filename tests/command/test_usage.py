@@ -16,7 +16,9 @@ def test_version():
     assert lockstep("--version").stdout == f"lockstep {version}\n"
 
 
-@pytest.mark.parametrize("command", ["devices", "stereo", "convert", "fft", "spectrum", "bench"])
+@pytest.mark.parametrize(
+    "command", ["devices", "stereo", "convert", "fft", "spectrum", "spmv", "bench"]
+)
 def test_help_has_the_common_options_and_an_example(command):
     assert f"\n  {command} " in lockstep("--help").stdout
     text = lockstep(command, "--help").stdout

@@ -1,0 +1,68 @@
+/* lockstep spmv: read, multiply, write and check. */
+#include "spmv.h"
+
+#include "files.h"
+
+#include <stdlib.h>
+
+/* The time since `*start`, which becomes now. */
+static double lap(double *start) {
+    const double before = *start;
+    *start = lk_seconds();
+    return *start - before;
+}
+
+static lk_status multiply(lk_spmv_job *job) {
+    const lk_spmv_scales scales = {job->alpha[0], job->beta[0], job->alpha[1], job->beta[1]};
+    const lk_run run = {.timing = &job->timing};
+    if (job->addend.data)
+        memcpy(job->y.data, job->addend.data, (size_t)job->y.shape[0] * lk_type_size(job->y.type));
+    if (!job->plan)
+        return lk_spmv(job->device, &job->matrix, &job->x, &job->y, &job->options, &scales, &run,
+                       &job->used);
+    lk_device_describe(lk_spmv_plan_device(job->plan), &job->used);
+    return lk_spmv_run(job->plan, &job->x, &job->y, &scales, &run);
+}
+
+static lk_status carry_out(lk_spmv_job *job) {
+    if (job->output)
+        LK_TRY(lk_files_check_output(&job->common, job->output, job->format != LK_VECTOR_NPY,
+                                     job->inputs, LK_SPMV_INPUTS));
+    else
+        lk_files_protect(NULL, job->inputs, LK_SPMV_INPUTS);
+    const double start = lk_seconds();
+    double now = start;
+    LK_TRY(lk_cli_open_device(&job->common, &job->device));
+    job->seconds.open = lap(&now);
+    LK_TRY(lk_spmv_job_read(job));
+    job->seconds.read = lap(&now);
+    if (job->describe) {
+        LK_TRY(lk_spmv_plan_create(job->device, &job->matrix, &job->x, &job->options, &job->plan));
+        job->seconds.plan = lap(&now);
+    }
+    LK_TRY(multiply(job));
+    job->seconds.run = lap(&now);
+    if (job->output)
+        LK_TRY(lk_vector_write(job->output, job->device, &job->y, job->format));
+    job->seconds.write = lap(&now);
+    job->seconds.total = now - start;
+    return job->common.check ? lk_spmv_job_check(job) : LK_OK;
+}
+
+int lk_command_spmv(int argc, char **argv) {
+    lk_spmv_job job = {0};
+    lk_spmv_job_parse(&job, argc, argv);
+    job.warnings = json_array();
+    const lk_status status = carry_out(&job);
+    const int exit_status = status == LK_OK ? lk_spmv_job_report(&job) : lk_cli_exit_status(status);
+    lk_spmv_plan_destroy(job.plan);
+    if (job.matrix.values.data != job.file.values.data)
+        free(job.matrix.values.data);
+    lk_sparse_destroy(&job.file);
+    free(job.x.data);
+    free(job.addend.data);
+    free(job.y.data);
+    lk_device_close(job.device);
+    json_decref(job.warnings);
+    return exit_status;
+}
