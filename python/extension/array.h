@@ -61,6 +61,10 @@ typedef struct lk_py_array {
 
 void lk_py_array_release(lk_py_array *array);
 
+static inline lk_memory lk_py_memory(int cuda) {
+    return cuda == LK_PY_HOST ? LK_MEMORY_HOST : LK_MEMORY_CUDA;
+}
+
 /* Each fills in a zeroed array, and fails unless it lies at the site. `role` is its name in
  * messages. Only an input that is misaligned or of the other byte order is copied. */
 bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array);
@@ -69,6 +73,12 @@ bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_p
  * order. Its framework copies any other. */
 bool lk_py_array_read_dense(lk_py_site *site, PyObject *object, const char *role,
                             lk_py_array *array);
+
+/* Has the framework copy an array that was read, unless it is already like that. */
+bool lk_py_array_make_dense(lk_py_site *site, const char *role, lk_py_array *array);
+
+/* The same, unless it already has this type. */
+bool lk_py_array_convert(lk_py_site *site, const char *role, lk_type type, lk_py_array *array);
 
 /* Makes an array of the leader's kind, through its framework's allocator. */
 bool lk_py_array_create(lk_py_site *site, lk_type type, const lk_py_axes *axes, lk_py_array *array);
@@ -82,6 +92,9 @@ int64_t lk_py_array_dense_bytes(const lk_py_array *array);
 
 /* Raises "ROLE has shape SHAPE, but REASON". */
 bool lk_py_array_refuse_shape(const lk_py_array *array, const char *role, const char *reason);
+
+/* A new str, such as "float32". */
+PyObject *lk_py_array_type_name(const lk_py_array *array);
 
 /* Raises "ROLE must be WANTED, not" the array's element type. */
 bool lk_py_array_refuse_type(const lk_py_array *array, const char *role, const char *wanted);

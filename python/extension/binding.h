@@ -19,14 +19,22 @@
 /* For a failure, raises the matching exception with the library's message. */
 bool lk_py_check(lk_status status);
 
+/* Fails if a function has fewer than `least` arguments. */
+bool lk_py_check_count(Py_ssize_t count, Py_ssize_t least);
+
 /* Objects of lockstep/_arrays.py and NumPy, fetched on import. */
 typedef struct lk_py_helpers {
-    PyObject *kind_of, *export, *native, *dense, *numpy_bool;
+    PyObject *kind_of, *export, *native, *dense, *astype, *numpy_bool;
 } lk_py_helpers;
 
 extern lk_py_helpers lk_py;
 
+/* A row of a module's table, after its name, for a function that takes its arguments in an array.
+ */
+#define LK_PY_FAST(function) (PyCFunction)(void (*)(void))(function), METH_FASTCALL
+
 /* The module's functions, besides those in module.c. */
-extern PyMethodDef lk_py_device_functions[], lk_py_signal_functions[], lk_py_stream_functions[];
+extern PyMethodDef lk_py_device_functions[], lk_py_signal_functions[], lk_py_stream_functions[],
+    lk_py_spmv_functions[], lk_py_sparse_functions[], lk_py_product_functions[];
 
 #endif

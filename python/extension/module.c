@@ -34,7 +34,7 @@ bool lk_py_order_parse(PyObject *name, PyObject *keywords, lk_py_order *order) {
     return LK_PY_REFUSE("there is no operation %R", name);
 }
 
-static bool check_count(Py_ssize_t count, Py_ssize_t least) {
+bool lk_py_check_count(Py_ssize_t count, Py_ssize_t least) {
     return count >= least || LK_PY_REFUSE("an argument is missing");
 }
 
@@ -47,8 +47,8 @@ static PyObject *run(lk_py_shelf *shelf, const lk_py_order *order, PyObject *con
 static PyObject *call(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
     (void)module;
     lk_py_order order;
-    if (!check_count(count, 3) || !lk_py_order_parse(arguments[0], arguments[1], &order) ||
-        !check_count(count, 3 + order.request.operation->input_count))
+    if (!lk_py_check_count(count, 3) || !lk_py_order_parse(arguments[0], arguments[1], &order) ||
+        !lk_py_check_count(count, 3 + order.request.operation->input_count))
         return NULL;
     return run(&lk_py_cache, &order, &arguments[3], arguments[2]);
 }
@@ -111,8 +111,8 @@ static PyObject *plan_create(PyObject *module, PyObject *arguments) {
 static PyObject *plan_run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
     (void)module;
     explicit_plan *plan =
-        check_count(count, 2) ? PyCapsule_GetPointer(arguments[0], explicit_name) : NULL;
-    if (!plan || !check_count(count, 2 + plan->order.request.operation->input_count))
+        lk_py_check_count(count, 2) ? PyCapsule_GetPointer(arguments[0], explicit_name) : NULL;
+    if (!plan || !lk_py_check_count(count, 2 + plan->order.request.operation->input_count))
         return NULL;
     return run(&plan->shelf, &plan->order, &arguments[2], arguments[1]);
 }
@@ -132,15 +132,13 @@ static PyObject *plan_describe(PyObject *module, PyObject *capsule) {
     return Py_BuildValue("sN", info.name, options);
 }
 
-#define FAST(function) (PyCFunction)(void (*)(void))(function), METH_FASTCALL
-
 static PyMethodDef functions[] = {
-    {"call", FAST(call), NULL},
+    {"call", LK_PY_FAST(call), NULL},
     {"clear_cache", clear_cache, METH_NOARGS, NULL},
     {"format_of", format_of, METH_VARARGS, NULL},
     {"plan_create", plan_create, METH_VARARGS, NULL},
     {"plan_describe", plan_describe, METH_O, NULL},
-    {"plan_run", FAST(plan_run), NULL},
+    {"plan_run", LK_PY_FAST(plan_run), NULL},
     {0},
 };
 
@@ -161,6 +159,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         !fetch("lockstep._arrays", "export", &lk_py.export) ||
         !fetch("lockstep._arrays", "native", &lk_py.native) ||
         !fetch("lockstep._arrays", "dense", &lk_py.dense) ||
+        !fetch("lockstep._arrays", "astype", &lk_py.astype) ||
         !fetch("numpy", "bool_", &lk_py.numpy_bool))
         return NULL;
     if (pthread_atfork(NULL, NULL, lk_py_shelves_after_fork) != 0)
@@ -169,7 +168,10 @@ PyMODINIT_FUNC PyInit__core(void) {
     if (module && (PyModule_AddStringConstant(module, "version", LK_VERSION) < 0 ||
                    PyModule_AddFunctions(module, lk_py_device_functions) < 0 ||
                    PyModule_AddFunctions(module, lk_py_signal_functions) < 0 ||
-                   PyModule_AddFunctions(module, lk_py_stream_functions) < 0))
+                   PyModule_AddFunctions(module, lk_py_stream_functions) < 0 ||
+                   PyModule_AddFunctions(module, lk_py_spmv_functions) < 0 ||
+                   PyModule_AddFunctions(module, lk_py_sparse_functions) < 0 ||
+                   PyModule_AddFunctions(module, lk_py_product_functions) < 0))
         Py_CLEAR(module);
     return module;
 }

@@ -31,7 +31,7 @@ lk_array lk_py_request_like(const lk_py_request *request) {
     }
     if (request->operation->takes_samples)
         like = (lk_array){.type = format->type, .rank = 1, .shape = {format->columns}};
-    like.memory = format->cuda == LK_PY_HOST ? LK_MEMORY_HOST : LK_MEMORY_CUDA;
+    like.memory = lk_py_memory(format->cuda);
     return like;
 }
 

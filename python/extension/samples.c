@@ -77,10 +77,6 @@ static bool check_axes(const lk_py_array *array, const char *role, const lk_sign
                (long long)skip, (long long)row, role);
 }
 
-static lk_memory memory_of(const lk_py_array *array) {
-    return array->cuda == LK_PY_HOST ? LK_MEMORY_HOST : LK_MEMORY_CUDA;
-}
-
 bool lk_py_samples_read(lk_py_samples *samples, PyObject *object, const char *role,
                         lk_signal_format *format, bool typed, int64_t *skip) {
     lk_py_array *input = &samples->input;
@@ -91,7 +87,8 @@ bool lk_py_samples_read(lk_py_samples *samples, PyObject *object, const char *ro
     const int64_t skipped = lk_min(*skip, bytes);
     *skip -= skipped;
     samples->bytes = (lk_array){
-        input->data, LK_U8, 1, {bytes - skipped}, .memory = memory_of(input), .offset = skipped};
+        input->data,      LK_U8, 1, {bytes - skipped}, .memory = lk_py_memory(input->cuda),
+        .offset = skipped};
     return true;
 }
 
@@ -107,7 +104,7 @@ bool lk_py_samples_bind(lk_py_samples *samples, PyObject *out) {
     if (samples->bytes.data && lk_py_arrays_overlap(output, &samples->input))
         return LK_PY_REFUSE("out overlaps the samples");
     result->data = output->data;
-    result->memory = memory_of(output);
+    result->memory = lk_py_memory(output->cuda);
     return true;
 }
 

@@ -5,8 +5,9 @@
 
 static void set_type(lk_py_array *array, dl_code code, int bits) {
     static const dl_code codes[] = {
-        DL_OPAQUE,         [LK_U8] = DL_UINT, [LK_U16] = DL_UINT,   [LK_F32] = DL_FLOAT,
-        [LK_S16] = DL_INT, [LK_S32] = DL_INT, [LK_C64] = DL_COMPLEX};
+        DL_OPAQUE,           [LK_U8] = DL_UINT,     [LK_U16] = DL_UINT,    [LK_F32] = DL_FLOAT,
+        [LK_S16] = DL_INT,   [LK_S32] = DL_INT,     [LK_C64] = DL_COMPLEX, [LK_S64] = DL_INT,
+        [LK_F64] = DL_FLOAT, [LK_C128] = DL_COMPLEX};
     array->code = code;
     array->bits = bits;
     for (int type = 1; type < LK_COUNT(codes); type++)
@@ -86,15 +87,23 @@ bool lk_py_view_capsule(lk_py_array *array, const char *role) {
     return tensor && view_tensor(array, role, tensor);
 }
 
-bool lk_py_array_refuse_type(const lk_py_array *array, const char *role, const char *wanted) {
+PyObject *lk_py_array_type_name(const lk_py_array *array) {
     static const char *const names[] = {[DL_INT] = "int",
                                         [DL_UINT] = "uint",
                                         [DL_FLOAT] = "float",
                                         [DL_BFLOAT] = "bfloat",
                                         [DL_COMPLEX] = "complex"};
+    if (array->type)
+        return PyUnicode_FromString(lk_type_name(array->type));
     if ((int)array->code < LK_COUNT(names) && names[array->code])
-        return LK_PY_REFUSE("%s must be %s, not %s%d", role, wanted, names[array->code],
-                            array->bits);
-    return LK_PY_REFUSE("%s must be %s, not %s", role, wanted,
-                        array->code == DL_BOOL ? "bool" : "of another type");
+        return PyUnicode_FromFormat("%s%d", names[array->code], array->bits);
+    return PyUnicode_FromString(array->code == DL_BOOL ? "bool" : "of another type");
+}
+
+bool lk_py_array_refuse_type(const lk_py_array *array, const char *role, const char *wanted) {
+    PyObject *name = lk_py_array_type_name(array);
+    if (name)
+        PyErr_Format(PyExc_ValueError, "%s must be %s, not %U", role, wanted, name);
+    Py_XDECREF(name);
+    return false;
 }

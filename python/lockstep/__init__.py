@@ -4,6 +4,7 @@
 >>> disparity = lk.stereo(left, right, disparities=128)
 >>> dx, dy = lk.sobel(image, output=("dx", "dy"))
 >>> power = lk.spectrum(raw, format="cu8", size=1024)
+>>> y = lk.SparseMatrix(matrix) @ x
 
 Functions take NumPy, PyTorch and CuPy arrays, and any other with the buffer protocol or DLPack, and
 return the same kind on the same device. Importing touches no GPU.
@@ -24,6 +25,8 @@ from lockstep._signal import (
 from lockstep._signal_plans import ConvertPlan, FFTPlan, SpectrumPlan
 from lockstep._signal_streams import ConvertStream, FFTStream, SpectrumStream
 from lockstep._sobel import SobelOptions, SobelPlan, sobel
+from lockstep._sparse import SparseMatrix
+from lockstep._spmv import spmv
 from lockstep._stereo import StereoOptions, StereoPlan, stereo
 
 __all__ = [
@@ -36,6 +39,7 @@ __all__ = [
     "FFTStream",
     "SobelOptions",
     "SobelPlan",
+    "SparseMatrix",
     "SpectrumOptions",
     "SpectrumPlan",
     "SpectrumStream",
@@ -48,6 +52,7 @@ __all__ = [
     "frequencies",
     "sobel",
     "spectrum",
+    "spmv",
     "stereo",
 ]
 __version__ = _core.version

@@ -40,6 +40,15 @@ def _standard_dense(array: Array) -> Array:
     return array if _on_gpu(array) else np.ascontiguousarray(to_numpy(array))
 
 
+def _standard_astype(array: Array, dtype: str) -> Array:
+    if hasattr(array, "__array_namespace__"):
+        namespace = array.__array_namespace__()
+        return namespace.astype(array, getattr(namespace, dtype))
+    if _on_gpu(array):
+        raise ValueError(f"a {type(array).__name__} has no known way to become {dtype} on its GPU")
+    return to_numpy(array).astype(dtype)
+
+
 class Kind(NamedTuple):
     """One framework. extension/array.c reads the fields by position."""
 
@@ -56,6 +65,8 @@ class Kind(NamedTuple):
     to_numpy: Callable[[Array], Array] = _standard_to_numpy
     dense: Callable[[Array], Array] = _standard_dense
     """An array's values in C order without gaps, where it lies, if the framework has a way."""
+    astype: Callable[[Array, str], Array] = _standard_astype
+    """A copy in another type, where it lies."""
 
 
 def _numpy_empty(like: Array, shape: Shape, dtype: str) -> Array:
@@ -80,7 +91,7 @@ def _exchange_of(cls: type) -> object:
     return getattr(cls, "__dlpack_c_exchange_api__", None)
 
 
-_NUMPY = Kind(_numpy_empty, to_numpy=np.asarray)
+_NUMPY = Kind(_numpy_empty, to_numpy=np.asarray, dense=np.ascontiguousarray, astype=np.asarray)
 
 
 @cache
@@ -118,7 +129,11 @@ def _torch_kind(torch: Any) -> Kind:
     def dense(tensor: Array) -> Array:
         return tensor.resolve_conj().resolve_neg().contiguous()
 
-    return Kind(empty, stream, _exchange_of(torch.Tensor), True, before_writing, to_numpy, dense)
+    def astype(tensor: Array, dtype: str) -> Array:
+        return tensor.to(getattr(torch, dtype))
+
+    exchange = _exchange_of(torch.Tensor)
+    return Kind(empty, stream, exchange, True, before_writing, to_numpy, dense, astype)
 
 
 @cache
@@ -131,10 +146,16 @@ def _cupy_kind(cupy: Any) -> Kind:
         return int(cupy.cuda.get_current_stream(gpu).ptr)
 
     def dense(array: Array) -> Array:
+        if array.flags.c_contiguous:
+            return array
         with array.device:
             return cupy.ascontiguousarray(array)
 
-    return Kind(empty, stream, _exchange_of(cupy.ndarray), True, None, cupy.asnumpy, dense)
+    def astype(array: Array, dtype: str) -> Array:
+        with array.device:
+            return array.astype(dtype)
+
+    return Kind(empty, stream, _exchange_of(cupy.ndarray), True, None, cupy.asnumpy, dense, astype)
 
 
 @lru_cache(maxsize=64)
@@ -188,6 +209,24 @@ def dense(array: Array) -> Array:
     """The array, or a copy in the same memory, in C order without gaps."""
     cls: type = type(array)
     return kind_of(cls).dense(array)
+
+
+def astype(array: Array, dtype: str) -> Array:
+    """A copy of the array in another type, of its kind and where it lies."""
+    cls: type = type(array)
+    return kind_of(cls).astype(array, dtype)
+
+
+def as_array(given: object) -> Array:
+    """An array as it is, if results come in its kind or it is on a GPU; all else as NumPy's."""
+    cls: type = type(given)
+    if not hasattr(given, "__dlpack__"):
+        return np.asarray(given)
+    if hasattr(given, "resolve_conj"):  # PyTorch does not export a conjugation that it has put off
+        return given.resolve_conj()
+    return (
+        to_numpy(given) if kind_of(cls).empty is _fallback_empty and not _on_gpu(given) else given
+    )
 
 
 def keepsake(array: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Runs mock_gpu_cases.py in an interpreter whose NVIDIA driver is the mock."""
+"""Runs the mock_gpu_*cases.py files in an interpreter whose NVIDIA driver is the mock."""
 
 import sys
 from pathlib import Path
@@ -19,6 +19,6 @@ def test_the_cases_on_a_mock_driver(tmp_path):
         "LOCKSTEP_NVRTC": "",
         "LOCKSTEP_CACHE": str(tmp_path),
     }
-    cases = Path(__file__).with_name("mock_gpu_cases.py")
-    printed = run(sys.executable, "-m", "pytest", "-p", "no:cacheprovider", cases, env=env)
+    cases = sorted(Path(__file__).parent.glob("mock_gpu_*cases.py"))
+    printed = run(sys.executable, "-m", "pytest", "-p", "no:cacheprovider", *cases, env=env)
     assert "skipped" not in printed

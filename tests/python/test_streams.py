@@ -4,6 +4,7 @@ import lockstep as lk
 import numpy as np
 import pytest
 from frameworks import cupy, torch_on
+from matrices import assert_exact, numbers, scattered
 from support import assert_same_bits, noise
 
 SPIN_CYCLES = 400_000_000  # a fifth of a second
@@ -85,6 +86,20 @@ def test_a_call_is_queued_on_the_current_stream(producer, shape):
             del result
     assert queued
     assert_same_bits(found, lk.stereo(*host, raw=True, device="cpu"))
+
+
+def test_a_sparse_product_is_queued_on_the_current_stream(producer):
+    host, vector = scattered(), numbers(45)
+    matrix, (source, x) = lk.SparseMatrix(host), map(producer.framework.put, (vector, vector))
+    with producer.side():
+        for _ in range(2):
+            start_producing(producer, source, x)
+            result = matrix @ x
+            queued = not producer.done()
+            found = producer.framework.get(result)
+            del result
+    assert queued
+    assert_exact(found, host @ vector)
 
 
 @pytest.mark.parametrize(("first", "second"), [(Torch, Cupy), (Cupy, Torch)])
