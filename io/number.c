@@ -142,16 +142,16 @@ const char *lk_complex_read(const char *text, double value[2], bool *is_complex)
     const bool bracketed = *text == '(';
     value[1] = 0;
     const char *end = lk_real_read(text + bracketed, &value[0]);
-    if (end && (is_unit(*end) || *end == '+' || *end == '-')) {
-        if (is_unit(*end)) {
-            value[1] = value[0];
-            value[0] = 0;
-        } else {
-            end = lk_real_read(end, &value[1]);
-        }
-        if (!end || !is_unit(*end++))
-            return NULL;
-        *is_complex = true;
+    if (!end || !(is_unit(*end) || *end == '+' || *end == '-'))
+        return bracketed ? NULL : end; /* a spreadsheet's (1.5) is negative */
+    if (is_unit(*end)) {
+        value[1] = value[0];
+        value[0] = 0;
+    } else {
+        end = lk_real_read(end, &value[1]);
     }
-    return !end || !bracketed ? end : *end == ')' ? end + 1 : NULL;
+    if (!end || !is_unit(*end) || (bracketed && end[1] != ')'))
+        return NULL;
+    *is_complex = true;
+    return end + 1 + bracketed;
 }

@@ -29,7 +29,7 @@ static const char *read_cell(reading *r, const char *text, double value[2]) {
             r->is_complex = true;
         return lk_skip_blanks(end);
     }
-    if (lk_ends_data(*text) || is_separator(*text))
+    if (lk_ends_data(*text) || is_separator(*text) || (quoted && text[1] == '"'))
         lk_error_set("a value is missing");
     else
         lk_error_set("\"%s\" is not a number that float64 holds", lk_quote_word(text).text);
@@ -88,27 +88,45 @@ static lk_status read_row(reading *r, const char *text, const lk_stream *stream,
     return LK_OK;
 }
 
-/* A title starts with a letter, or its first cell is empty. */
+/* Whether a line starts with a word, other than those that stand for a missing value. */
+static bool starts_with_word(reading *r, const char *text) {
+    const char *word = text + (*text == '"');
+    const char letter = (char)(*word | 0x20);
+    double value[2];
+    if (letter < 'a' || letter > 'z' || read_cell(r, text, value))
+        return false;
+    static const char missing[] = " NA N/A n/a NULL null None none missing ";
+    char cell[16];
+    (void)snprintf(cell, sizeof cell, " %.*s ", (int)lk_min(strcspn(word, "\",;\t\r\n"), 12), word);
+    return !strstr(missing, cell);
+}
+
+/* A title starts with a word, or has two cells of which the first is empty. */
 static bool take_title(reading *r, const char *text) {
     const char *second = text + (strncmp(text, "\"\"", 2) == 0 ? 2 : 0);
-    const char first = text[*text == '"'];
-    double value[2];
-    if (ends_line(text))
-        return true;
-    if (!is_separator(*second) &&
-        (r->indexed || ((first | 0x20) < 'a' || (first | 0x20) > 'z') || read_cell(r, text, value)))
+    if (r->indexed)
         return false;
-    r->indexed = is_separator(*second);
+    r->indexed = is_separator(*second) && ends_line(second + 1 + strcspn(second + 1, ",;\n"));
+    if (!r->indexed && !starts_with_word(r, text))
+        return false;
     r->paired = strncasecmp(text, "real", 4) == 0 &&
                 strncasecmp(text + 4 + strspn(text + 4, ",; \t"), "imag", 4) == 0;
     return true;
+}
+
+static lk_status peek_cells(lk_text *text, const char **line) {
+    for (;; lk_text_skip(text)) {
+        LK_TRY(lk_text_peek(text, line));
+        if (!*line || !ends_line(*line))
+            return LK_OK;
+    }
 }
 
 static lk_status read_values(reading *r, lk_text *text, const lk_device *device, lk_table *values) {
     const char *line;
     bool titled = false;
     for (;; lk_text_skip(text), titled = true) {
-        LK_TRY(lk_text_peek_data(text, &line));
+        LK_TRY(peek_cells(text, &line));
         if (!line || !take_title(r, lk_skip_blanks(line)))
             break;
     }
@@ -119,7 +137,7 @@ static lk_status read_values(reading *r, lk_text *text, const lk_device *device,
     if (!r->indexed && !r->paired) {
         LK_TRY(read_row(r, lk_skip_blanks(line), text->stream, values));
         lk_text_skip(text);
-        LK_TRY(lk_text_peek_data(text, &line));
+        LK_TRY(peek_cells(text, &line));
     }
     if (line && values->count > 1)
         return LK_FAIL(LK_ERROR_FILE,

@@ -62,7 +62,7 @@ def test_what_numpy_and_scipy_write(values):
         ('"x"\n"1.5"\n"-2"\n"300"\n', X),
         (",0\n0,1.5\n1,-2\n2,300\n", X),
         ('"","x"\n"a,b",1.5\n"2",-2\n"3",300\n', X),
-        ("1.5; -2; 300;\n", X),
+        ("1.5; -2; 300;\n;;;\n", X),
         ("a\tb\tc\n1.5\t-2\t300\n", X),
         ("[1.5, -2, 300]", X),
         ("inf\nnan\n", [np.inf, np.nan]),
@@ -79,6 +79,9 @@ def test_text_as_people_save_it(text, values):
     ("contents", "message"),
     [
         ("1\n2\nNA\n", 'in:3: "NA" is not a number'),
+        ("x\nN/A\n2\n", 'in:2: "N/A" is not a number'),
+        ("1\n(2.5)\n", 'in:2: "(2.5)" is not a number'),
+        (",2,3\n", "in:1: a value is missing"),
         ("1\n50%\n", 'in:2: "50%" is not a number'),
         ("1,5\n2,5\n", "in:2: a vector is one column or one row"),
         ("1\n2,5\n", "decimals take a point"),
