@@ -53,6 +53,9 @@ const char *lk_market_read_count(const char *text, const char *role, int64_t low
 /* Fails if the symmetry does not allow this value on the diagonal. `index` counts from 0. */
 lk_status lk_market_check_diagonal(const lk_market *market, int64_t index, const double *value);
 
+/* Fails if the starts of its rows, and the vectors of a product, would not fit in memory. */
+lk_status lk_market_check_memory(const lk_market *market);
+
 /* Gives an array's entries indices, drops its zeros, and adds those that a symmetry implies. */
 lk_status lk_market_expand(const lk_device *device, lk_market *market);
 lk_sparse lk_market_coordinates(const lk_market *market);

@@ -35,6 +35,7 @@ static lk_status read_market(lk_text *text, const lk_device *device, lk_market *
                        "a vector has one row or one column, not %" PRId64 "x%" PRId64, m->rows,
                        m->columns);
     LK_TRY(lk_market_read_entries(text, device, m));
+    LK_TRY(lk_market_check_memory(m));
     return spread(m, text->stream, values);
 }
 

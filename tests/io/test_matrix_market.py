@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import re
 import tarfile
 
@@ -221,6 +222,12 @@ def test_gzip_of_many_members(large):
     damaged[-5] ^= 1
     assert_refused(damaged, "the gzip data is damaged: its checksum is wrong")
     assert_refused(damaged[:-8], f"in:{len(large[0]) + 1}: the gzip data is cut short")
+
+
+def test_a_size_beyond_memory_is_refused():
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") >= 48e9:
+        pytest.skip("this machine holds any size")
+    assert_refused(BANNER + "2000000000 2000000000 0\n", "takes 48.0 GB without any entries")
 
 
 def test_a_line_longer_than_a_block():
