@@ -46,14 +46,18 @@ static lk_status append_identity(const lk_spmv_job *job, int64_t side, lk_sparse
 
 static lk_status compare(lk_spmv_job *job, lk_array *x, lk_sparse *coo) {
     const bool adds = job->beta[0] != 0 || job->beta[1] != 0;
-    const int64_t length = job->x.shape[0], side = adds ? job->y.shape[0] : 0;
+    /* Under alpha alone the identity meets zeros, and so allows for the rounding of the scaling. */
+    const bool scaled = adds || job->alpha[0] != 1 || job->alpha[1] != 0;
+    const int64_t length = job->x.shape[0], side = scaled ? job->y.shape[0] : 0;
     LK_TRY(lk_spmv_allocate(job->x.type, length + side, x));
+    memset(x->data, 0, (size_t)(length + side) * lk_type_size(x->type));
     put_scaled(&job->x, job->alpha, x, 0);
-    if (adds) {
+    if (adds)
         put_scaled(&job->addend, job->beta, x, length);
+    if (scaled)
         LK_TRY(append_identity(job, side, coo));
-    }
-    return lk_spmv_compare(adds ? coo : &job->matrix, &job->options, x, &job->y, &job->difference);
+    return lk_spmv_compare(scaled ? coo : &job->matrix, &job->options, x, &job->y,
+                           &job->difference);
 }
 
 lk_status lk_spmv_job_check(lk_spmv_job *job) {

@@ -72,6 +72,7 @@ def test_scales():
     assert_close(spmv("--add", save("b.npy", added))[0], a.sum(axis=1) + added)
     y, report = spmv("--alpha", "1-2j", "--add", "b.npy", "--beta", "3j", "--check")
     assert_close(y, (1 - 2j) * a.sum(axis=1) + 3j * added)
+    assert_close(spmv("--alpha", 0.1, "--check")[0], 0.1 * a.sum(axis=1))
     assert report["options"]["alpha"] == [1, -2]
     y, _ = spmv("--add", save("b.npy", added * np.nan), "--beta", 0, "--check")
     assert_close(y, a.sum(axis=1))
