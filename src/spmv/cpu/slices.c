@@ -46,7 +46,6 @@ typedef union lane_sums {
 /* Where a slice is read, at its current slot. */
 typedef struct cursor {
     const uchar *offsets, *values, *dictionary;
-    int value_step; /* bytes from one slot's shared value to the next */
 } cursor;
 
 LK_INLINE vector repeat(const uchar *element) {
@@ -103,8 +102,9 @@ LK_INLINE void sum_slice_as(const lk_spmv_slices *m, spmv_slice slice, const spm
     const spmv_step *steps = spmv_steps(m->pattern.data, slice);
     cursor c = {(const uchar *)steps + spmv_step_bytes(count),
                 spmv_at(m->values.data, slice.values),
-                spmv_at(m->values.data, spmv_dictionary(slice)),
-                spmv_value_code(slice) == SPMV_VALUES_ONE ? 0 : SIZE};
+                spmv_at(m->values.data, spmv_dictionary(slice))};
+    const int lane_bytes = code == SPMV_VALUES_FULL ? SIZE : code != SPMV_VALUES_SHARED;
+    const int slot_bytes = spmv_slot_bytes(lane_bytes, offset_bytes, SIZE);
     const int first_column = spmv_first_column(slice);
     sums s;
     EACH_VECTOR SPMV_EACH_PART s.of[p][v] = (vector){0};
@@ -116,9 +116,7 @@ LK_INLINE void sum_slice_as(const lk_spmv_slices *m, spmv_slice slice, const spm
                 add_slot(&s, &c, from + k, step->mask, true, offset_bytes, code);
             else
                 add_slot(&s, &c, from + k, 0, false, offset_bytes, code);
-            c.values = code == SPMV_VALUES_BY_SLOT
-                           ? c.values + c.value_step
-                           : pass(c.values, SPMV_LANES * (code == SPMV_VALUES_FULL ? SIZE : 1));
+            c.values = lane_bytes ? pass(c.values, slot_bytes) : c.values + slot_bytes;
         } while (++k < run);
         c.offsets = pass(c.offsets, SPMV_LANES * offset_bytes);
     }
@@ -141,7 +139,7 @@ LK_INLINE void sum_slice_with(const lk_spmv_slices *m, spmv_slice slice, const s
     else if (code == SPMV_VALUES_FEW)
         sum_slice_as(m, slice, x, result, offset_bytes, SPMV_VALUES_FEW);
     else
-        sum_slice_as(m, slice, x, result, offset_bytes, SPMV_VALUES_BY_SLOT);
+        sum_slice_as(m, slice, x, result, offset_bytes, SPMV_VALUES_SHARED);
 }
 
 LK_INLINE spmv_element add_lanes(lane_sums *s) {

@@ -8,6 +8,13 @@
 #ifndef SPMV_BATCH
 #define SPMV_BATCH 8
 #endif
+#ifndef SPMV_BATCH0
+#define SPMV_BATCH0 8
+#endif
+#ifndef SPMV_BATCH3
+#define SPMV_BATCH3 2
+#endif
+#define SPMV_MOST_SLOTS 16
 #ifndef SPMV_GROUPS
 #define SPMV_GROUPS 8
 #endif
@@ -34,75 +41,108 @@ LK_INLINE spmv_element spmv_load_once(LK_GLOBAL const uchar *at) {
     return value;
 }
 
-LK_INLINE spmv_number spmv_sum_slice_as(const spmv_matrix *m, spmv_slice slice, int lane,
-                                        int offset_bytes, int run, int code) {
-    const int batch = (SPMV_BATCH + run / 2) / run, count = spmv_width(slice) / run;
-    const int lane_bytes = code == SPMV_VALUES_FULL         ? (int)sizeof(spmv_element)
-                           : code == SPMV_VALUES_DICTIONARY ? 1
-                                                            : 0;
-    const int slot_bytes = lane_bytes                                  ? SPMV_LANES * lane_bytes
-                           : spmv_value_code(slice) == SPMV_VALUES_ONE ? 0
-                                                                       : (int)sizeof(spmv_element);
-    LK_GLOBAL const spmv_step *steps = spmv_steps(m->pattern, slice);
-    LK_GLOBAL const uchar *offsets =
-        (LK_GLOBAL const uchar *)steps + spmv_step_bytes(count) + lane * offset_bytes;
-    LK_GLOBAL const uchar *values = spmv_at(m->values, slice.values) + lane * lane_bytes;
-    LK_GLOBAL const spmv_element *dictionary =
-        (LK_GLOBAL const spmv_element *)spmv_at(m->values, spmv_dictionary(slice));
-    LK_GLOBAL const spmv_element *x = m->x + spmv_first_column(slice) + (offset_bytes ? 0 : lane);
-    const uint own = 1U << lane;
-    spmv_number sum = spmv_zero();
-    LK_ROLLED
-    for (int left = count; left > 0; left -= batch) {
-        spmv_step step[SPMV_BATCH];
-        uint offset[SPMV_BATCH], word[SPMV_BATCH + 1];
-        spmv_element a[SPMV_BATCH + 1], b[SPMV_BATCH + 1];
-#if SPMV_AHEAD
-        if (lane_bytes && lane * 128 < min(left, batch) * run * slot_bytes)
-            lk_prefetch(values + lane * (128 - lane_bytes) + SPMV_AHEAD * slot_bytes);
-        if (offset_bytes && lane * 128 < min(left, batch) * (SPMV_LANES * offset_bytes + 8) + 96)
-            lk_prefetch(offsets + lane * (128 - offset_bytes) + SPMV_AHEAD / run * SPMV_LANES * offset_bytes);
-#endif
-        LK_UNROLL
-        for (int i = 0; i < batch; i++) {
-            step[i].mask = 0;
-            if (i > 0 && i >= left)
-                continue;
-            step[i] = steps[i];
-            offset[i] =
-                offset_bytes ? lk_load_once(offsets + i * SPMV_LANES * offset_bytes, offset_bytes) : 0;
-            LK_UNROLL
-            for (int slot = i * run; slot < (i + 1) * run; slot++) {
-                LK_GLOBAL const uchar *at = values + slot * slot_bytes;
-                if (code == SPMV_VALUES_DICTIONARY)
-                    word[slot] = lk_load_once(at, 1);
-                else
-                    a[slot] = lane_bytes ? spmv_load_once(at) : *(LK_GLOBAL const spmv_element *)at;
-            }
-        }
-        LK_UNROLL
-        for (int slot = 0; slot < batch * run; slot++) {
-            const int i = slot / run;
-            if (!(step[i].mask & own))
-                continue;
-            const int column = step[i].base + (int)offset[i];
-#if SPMV_HOT
-            if (offset_bytes && column >= SPMV_HOT)
-                b[slot] = spmv_load_once((LK_GLOBAL const uchar *)(x + column + slot % run));
-            else
-#endif
-            b[slot] = (x + column)[slot % run];
-            if (code == SPMV_VALUES_DICTIONARY)
-                a[slot] = dictionary[word[slot]];
-        }
-        LK_UNROLL
-        for (int slot = 0; slot < batch * run; slot++)
-            if (step[slot / run].mask & own)
-                sum = spmv_add_product(sum, spmv_widen(a[slot]), spmv_widen(b[slot]));
-        steps += batch;
-        offsets += batch * SPMV_LANES * offset_bytes;
-        values += batch * run * slot_bytes;
+LK_INLINE spmv_number spmv_add_product_if(uint wanted, spmv_number sum, spmv_element a, spmv_element b) {
+    const spmv_number more = spmv_add_product(sum, spmv_widen(a), spmv_widen(b));
+    SPMV_EACH_PART sum.part[p] = wanted ? more.part[p] : sum.part[p];
+    return sum;
+}
+
+/* A slice's encoding. It is known at compile time wherever a loop uses it. */
+typedef struct spmv_form {
+    int offset_bytes, run;
+    int value_bytes; /* a lane: 0 if values are shared, and 1 for a dictionary's */
+} spmv_form;
+
+/* Where a lane reads its slice, at the current step. */
+typedef struct spmv_cursor {
+    LK_GLOBAL const uint4 *steps; /* two at a time */
+    LK_GLOBAL const uchar *offsets, *values;
+    LK_GLOBAL const spmv_element *dictionary, *x;
+    int slot_bytes;
+    uint column; /* from which bases count. Unsigned, it is added to in 32 bits */
+    uint bit;
+} spmv_cursor;
+
+LK_INLINE spmv_number spmv_add_batch(spmv_number sum, const spmv_cursor *c, spmv_form f, int count) {
+    uint4 steps[SPMV_MOST_SLOTS / 2];
+    uint offsets[SPMV_MOST_SLOTS], codes[SPMV_MOST_SLOTS];
+    spmv_element a[SPMV_MOST_SLOTS], b[SPMV_MOST_SLOTS];
+    LK_UNROLL
+    for (int i = 0; i < count; i++) {
+        if (i % 2 == 0)
+            steps[i / 2] = c->steps[i / 2];
+        LK_GLOBAL const uchar *at = c->offsets + i * SPMV_LANES * f.offset_bytes;
+        offsets[i] = f.offset_bytes ? lk_load_once(at, f.offset_bytes) : 0;
     }
+    LK_UNROLL
+    for (int slot = 0; slot < count * f.run; slot++) {
+        LK_GLOBAL const uchar *at = c->values + slot * c->slot_bytes;
+        if (f.value_bytes == 1)
+            codes[slot] = lk_load_once(at, 1);
+        else if (f.value_bytes)
+            a[slot] = spmv_load_once(at);
+    }
+    LK_UNROLL
+    for (int slot = 0; slot < count * f.run; slot++) {
+        const int i = slot / f.run;
+        const uint column = c->column + (i % 2 ? steps[i / 2].z : steps[i / 2].x) + offsets[i];
+#if SPMV_HOT
+        if (f.offset_bytes && column >= SPMV_HOT)
+            b[slot] = spmv_load_once((LK_GLOBAL const uchar *)(c->x + column + slot % f.run));
+        else
+#endif
+        b[slot] = (c->x + column)[slot % f.run];
+    }
+    LK_UNROLL
+    for (int slot = 0; slot < count * f.run; slot++) {
+        const int i = slot / f.run;
+        if (f.value_bytes == 1)
+            a[slot] = c->dictionary[codes[slot]];
+        else if (!f.value_bytes)
+            a[slot] = *(LK_GLOBAL const spmv_element *)(c->values + slot * c->slot_bytes);
+        sum = spmv_add_product_if((i % 2 ? steps[i / 2].w : steps[i / 2].y) & c->bit, sum, a[slot], b[slot]);
+    }
+    return sum;
+}
+
+LK_INLINE spmv_number spmv_sum_slice_as(const spmv_matrix *m, spmv_slice slice, int lane,
+                                        int offset_bytes, int run, int value_bytes) {
+    const spmv_form f = {offset_bytes, run, value_bytes};
+    const int batch = run == 1 ? (offset_bytes ? SPMV_BATCH : SPMV_BATCH0) : run == 2 ? 2 : SPMV_BATCH3, count = spmv_width(slice) / run;
+    LK_GLOBAL const uchar *steps = (LK_GLOBAL const uchar *)spmv_steps(m->pattern, slice);
+    spmv_cursor c = {(LK_GLOBAL const uint4 *)steps,
+                     steps + spmv_step_bytes(count) + lane * offset_bytes,
+                     spmv_at(m->values, slice.values) + lane * value_bytes,
+                     (LK_GLOBAL const spmv_element *)spmv_at(m->values, spmv_dictionary(slice)),
+                     m->x,
+                     spmv_slot_bytes(value_bytes, offset_bytes, (int)sizeof(spmv_element)),
+                     (uint)(spmv_first_column(slice) + (offset_bytes ? 0 : lane)),
+                     1U << lane};
+    spmv_number sum = spmv_zero();
+    int left = count;
+#if SPMV_AHEAD
+#define FETCH(n) \
+        if (value_bytes && lane * 128 < (n) * run * c.slot_bytes) \
+            lk_prefetch(c.values + lane * (128 - value_bytes) + SPMV_AHEAD * c.slot_bytes); \
+        if (offset_bytes && lane * 128 < (n) * (SPMV_LANES * offset_bytes + 8) + 96) \
+            lk_prefetch(c.offsets + lane * (128 - offset_bytes) + SPMV_AHEAD / run * SPMV_LANES * offset_bytes);
+#else
+#define FETCH(n)
+#endif
+    LK_ROLLED
+    for (; left >= batch; left -= batch) {
+        FETCH(batch)
+        sum = spmv_add_batch(sum, &c, f, batch);
+        c.steps += batch / 2;
+        c.offsets += batch * SPMV_LANES * offset_bytes;
+        c.values += batch * run * c.slot_bytes;
+    }
+    FETCH(left)
+    /* Code for each remainder, since loads on a condition take twice the instructions. */
+    LK_UNROLL
+    for (int rest = batch - 1; rest > 0; rest--)
+        if (left == rest)
+            sum = spmv_add_batch(sum, &c, f, rest);
     return sum;
 }
 
@@ -110,10 +150,10 @@ LK_INLINE spmv_number spmv_sum_slice_with(const spmv_matrix *m, spmv_slice slice
                                           int offset_bytes, int run) {
     const int code = spmv_value_code(slice);
     if (code == SPMV_VALUES_FULL)
-        return spmv_sum_slice_as(m, slice, lane, offset_bytes, run, SPMV_VALUES_FULL);
+        return spmv_sum_slice_as(m, slice, lane, offset_bytes, run, sizeof(spmv_element));
     if (code >= SPMV_VALUES_FEW)
-        return spmv_sum_slice_as(m, slice, lane, offset_bytes, run, SPMV_VALUES_DICTIONARY);
-    return spmv_sum_slice_as(m, slice, lane, offset_bytes, run, SPMV_VALUES_BY_SLOT);
+        return spmv_sum_slice_as(m, slice, lane, offset_bytes, run, 1);
+    return spmv_sum_slice_as(m, slice, lane, offset_bytes, run, 0);
 }
 
 LK_INLINE spmv_number spmv_sum_slice_of(const spmv_matrix *m, spmv_slice slice, int lane,
@@ -158,7 +198,7 @@ spmv_slices(LK_GLOBAL const int *bundles, int bundle_count, LK_GLOBAL const spmv
     SPMV_DECLARE_ROOM;
     const spmv_matrix m = {pattern, values, SPMV_ELEMENTS(x)};
     const spmv_sink sink = SPMV_SINK;
-    const int lane = lk_item_x() % SPMV_LANES;
+    const int lane = lk_item_x() & (SPMV_LANES - 1);
     const int bundle = lk_group_x() * SPMV_BUNDLES + (SPMV_BUNDLES > 1 ? lk_item_x() / SPMV_LANES : 0);
     lk_invite_next();
     if (bundle >= bundle_count)

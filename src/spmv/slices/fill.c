@@ -26,13 +26,13 @@ typedef struct filling {
 typedef struct tile {
     uchar *values;
     int width;
+    bool implied; /* its columns */
     uint masks[SPMV_WIDEST];
 } tile;
 
-LK_INLINE void spread_row(const tile *t, int lane, const uchar *from, int length, bool holes,
-                          int size) {
+LK_INLINE void spread_row(const tile *t, int lane, const uchar *from, int length, int size) {
     uchar *to = t->values + lane * size;
-    if (holes) {
+    if (t->implied && length < t->width) {
         for (int slot = 0; slot < t->width; slot++)
             if (t->masks[slot] >> lane & 1) {
                 memcpy(to + slot * SPMV_LANES * size, from, (size_t)size);
@@ -49,6 +49,7 @@ LK_INLINE void fetch_tile(const filling *f, int64_t index, tile *t, int size) {
     const spmv_step *steps = spmv_steps(f->result->pattern.data, s);
     const int code = spmv_row_code(s);
     t->width = spmv_width(s);
+    t->implied = spmv_offset_bytes(s) == 0;
     for (int slot = 0; slot < t->width; steps++)
         for (int k = 0; k < spmv_run(s); k++, slot++) {
             t->masks[slot] = steps->mask;
@@ -71,7 +72,7 @@ LK_INLINE void fetch_tile(const filling *f, int64_t index, tile *t, int size) {
         const int length = (int)(start[1] - start[0]);
         double room[SPMV_WIDEST * 2];
         spread_row(t, lane, lk_spmv_values_get(f->values, *start, length, room), length,
-                   length < t->width && spmv_offset_bytes(s) == 0, size);
+                   size);
     }
 }
 
@@ -83,6 +84,8 @@ LK_INLINE bool lanes_agree(const tile *t, int size) {
     for (int slot = 0; slot < t->width; slot++) {
         const uchar *all = t->values + slot * SPMV_LANES * size;
         const uchar *first = first_in_slot(t, slot, size);
+        if (!t->implied && memcmp(first, first_in_slot(t, 0, size), (size_t)size) != 0)
+            return false;
         if (!~t->masks[slot]) {
             if (memcmp(all, all + size, (size_t)(SPMV_LANES - 1) * size) != 0)
                 return false;
@@ -112,11 +115,11 @@ LK_INLINE int shorten_tile(const tile *t, lk_spmv_dictionary *d, lk_spmv_draft *
                            int size) {
     uchar *to = draft->data + draft->used;
     if (lanes_agree(t, size)) {
-        for (int slot = 0; slot < t->width; slot++)
+        const int count = t->implied ? t->width : min(t->width, 1);
+        for (int slot = 0; slot < count; slot++)
             memmove(to + slot * size, first_in_slot(t, slot, size), (size_t)size);
-        const bool one = t->width && memcmp(to, to + size, (size_t)(t->width - 1) * size) == 0;
-        *place = lk_spmv_draft_share(draft, (one ? 1 : t->width) * size);
-        return one ? SPMV_VALUES_ONE : SPMV_VALUES_BY_SLOT;
+        *place = lk_spmv_draft_share(draft, count * size);
+        return SPMV_VALUES_SHARED;
     }
     uchar codes[TILE];
     const int known = d->count, slots = t->width * SPMV_LANES;

@@ -27,8 +27,7 @@ enum {
 };
 
 enum {
-    SPMV_VALUES_ONE,        /* for the whole slice */
-    SPMV_VALUES_BY_SLOT,    /* one a slot, for all lanes */
+    SPMV_VALUES_SHARED,     /* by all lanes: one a slot, or where offsets are stored, one in all */
     SPMV_VALUES_FEW,        /* a byte each, below SPMV_FEW, into the dictionary */
     SPMV_VALUES_DICTIONARY, /* any byte */
     SPMV_VALUES_FULL,
@@ -58,7 +57,7 @@ enum {
     SPMV_OFFSETS_AT = 10, /* half of an offset's bytes */
     SPMV_RUN_AT = 12,
     SPMV_VALUES_AT = 14,
-    SPMV_DICTIONARY_AT = 17 /* units from the slice's values on to their dictionary */
+    SPMV_DICTIONARY_AT = 16 /* units from the slice's values on to their dictionary */
 };
 
 #define spmv_field(slice, at, next) ((int)((slice).codes >> (at) & ((1U << ((next) - (at))) - 1)))
@@ -87,6 +86,10 @@ LK_INLINE LK_GLOBAL const spmv_step *spmv_steps(LK_GLOBAL const uchar *pattern, 
 LK_INLINE int spmv_step_bytes(int steps) {
     return (steps * (int)sizeof(spmv_step) + SPMV_UNIT - 1) & -SPMV_UNIT;
 }
+
+/* Bytes from one slot's values to the next's, for those of a lane: 0 if they are shared. */
+#define spmv_slot_bytes(lane_bytes, offset_bytes, size) \
+    ((lane_bytes) ? SPMV_LANES * (lane_bytes) : (offset_bytes) ? 0 : (size))
 
 /* The column from which a slice's bases count. */
 LK_INLINE int spmv_first_column(spmv_slice s) {

@@ -40,7 +40,7 @@ lk_status lk_spmv_slices_bundle(const lk_spmv_slices *s, int64_t slots, int32_t 
 }
 
 void lk_spmv_slices_describe(const lk_spmv_slices *s, lk_spmv_description *d) {
-    static const lk_spmv_value_code kinds[] = {LK_SPMV_VALUES_SHARED, LK_SPMV_VALUES_SHARED,
+    static const lk_spmv_value_code kinds[] = {LK_SPMV_VALUES_SHARED,
                                                LK_SPMV_VALUES_DICTIONARY, LK_SPMV_VALUES_DICTIONARY,
                                                LK_SPMV_VALUES_FULL};
     d->reordered = s->ranks;
