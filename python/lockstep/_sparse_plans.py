@@ -26,10 +26,6 @@ def _keep_indices(indices: Array, borrowed: bool, stored: int) -> Array:
     return indices.astype(np.int32 if stored < 2**31 else indices.dtype, copy=borrowed)
 
 
-def _keep_values(values: Array, borrowed: bool) -> Array:
-    return values.copy() if borrowed else values
-
-
 class Plans:
     """Hold `lock` to use or change any of them."""
 
@@ -51,18 +47,22 @@ class Plans:
         self.entries: Entries = entries._replace(
             row_indices=_keep_indices(entries.row_indices, rows, entries.stored),
             column_indices=_keep_indices(entries.column_indices, columns, entries.stored),
-            values=_keep_values(entries.values, values),
+            values=None,
         )
+        self._keep_values(entries.values, values)
         self._warn(plan, stacklevel=5)
 
     # A copy is planned when it is first used: a scheduler that only passes it on needs no GPU.
     def __getstate__(self) -> tuple[Any, ...]:
         with self.lock:
+            self._private = False
             return self.entries, self.dtype, self.given, self._runs, self._options
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self.entries, self.dtype, self.given, self._runs, self._options = state
         self.lock = threading.RLock()
+        self._private = False
+        """Whether the values may be overwritten, since no pickle shares them."""
         self.device: str | None = None
         """Where host vectors are multiplied, once a plan has chosen."""
         self.made: dict[Operation, dict[tuple[str, int], object]] = {
@@ -70,6 +70,15 @@ class Plans:
         }
         """For each operation, by the type and place of x, which may be narrower than the plan."""
         _living.add(self)
+
+    def _keep_values(self, values: Array, borrowed: bool) -> None:
+        old = self.entries.values if self._private else None
+        if borrowed and old is not None and old.dtype == values.dtype and values.flags.c_contiguous:
+            # Several times faster than new memory. It keeps the GIL, so no fork comes in between.
+            old.view(np.uint8).data[:] = values.view(np.uint8).data
+        else:
+            self.entries = self.entries._replace(values=values.copy() if borrowed else values)
+        self._private = True
 
     def _refuse_complex(self, given: str) -> None:
         if given.startswith("complex") and not self.dtype.startswith("complex"):
@@ -119,7 +128,6 @@ class Plans:
         values = to_numpy(values)
         if len(values) != self.entries.stored:
             raise ValueError(f"there are {len(values)} values for {self.entries.stored} entries")
-        values = _keep_values(values, borrowed)
         with self.lock:
             before = self.given
             given = common_type(before, given) if self.dtype == "float64" else before
@@ -133,7 +141,8 @@ class Plans:
             stale[judge] = self.dtype
             try:
                 _core.sparse_update(judge, values)
-                self.entries, self.given = self.entries._replace(values=values), given
+                self._keep_values(values, borrowed)
+                self.given = given
                 del stale[judge]
                 self._drop(lambda _, name, __: promote(before, name) != promote(given, name))
                 for plan, dtype in list(stale.items()):

@@ -53,6 +53,7 @@ def test_room_after_scipys_last_entry_is_ignored():
 def test_no_entries(shape):
     source, x = scipy.sparse.csr_array(shape), np.ones(shape[1])
     for matrix in (lk.SparseMatrix(source), lk.SparseMatrix.from_coo([], [], [], shape=shape)):
+        matrix.update(source.data)
         assert_exact(matrix @ x, np.zeros(shape[0]))
         assert_exact(np.ones(shape[0]) @ matrix, np.zeros(shape[1]))
         assert matrix.describe()["entries"] == matrix.nnz == 0

@@ -124,6 +124,16 @@ def test_a_pickle_keeps_values_keywords_and_shared_views():
     assert_exact(adjoint @ U, 2 * source.conj().T @ U)
 
 
+def test_a_pickle_whose_buffers_are_not_copied_is_still_separate():
+    source, buffers = scattered(), []
+    matrix = lk.SparseMatrix(source)
+    pickled = pickle.dumps(matrix, protocol=5, buffer_callback=buffers.append)
+    first, second = (pickle.loads(pickled, buffers=buffers) for _ in range(2))
+    matrix.update(2 * source.data)
+    first.update(3 * source.data)
+    assert_holds(second, source)
+
+
 @pytest.mark.parametrize("size", [50, 5000])  # one keeps the GIL, and one releases it
 def test_threads_see_whole_updates(size):
     source = scattered(shape=(size, size), entries=10 * size)
