@@ -1,9 +1,8 @@
 /* Choosing the protocol for each array, and the stream that orders the work on them all. */
-#include "core/base.h"
 #include "overlap.h"
 #include "view.h"
 
-/* The fields of a Kind in _arrays.py. */
+/* The fields of a Kind in _kinds.py. */
 enum {
     KIND_EMPTY,
     KIND_STREAM,
@@ -122,62 +121,12 @@ static PyObject *kind_of(PyObject *object) {
     return kind;
 }
 
-static bool view(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
+bool lk_py_array_view(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
     array->object = Py_NewRef(object);
     PyObject *kind = kind_of(object);
     const bool done = kind && acquire(site, kind, role, array) && join(site, kind, role, array);
     Py_XDECREF(kind);
     return done;
-}
-
-static bool is_native(const lk_py_array *array) {
-    uint64_t bits = (uintptr_t)array->data;
-    for (int axis = 0; axis < array->axes.rank; axis++)
-        bits |= array->axes.shape[axis] > 1 ? (uint64_t)array->axes.strides[axis] : 0;
-    return !array->type || (!array->swapped && bits % lk_min(array->bits / 8, 8) == 0);
-}
-
-/* Takes over `copy`, which may be the array itself, or null after a failure. */
-static bool view_copy(lk_py_site *site, PyObject *copy, const char *role, lk_py_array *array) {
-    bool done = copy == array->object;
-    if (!done) {
-        lk_py_array_release(array);
-        *array = (lk_py_array){0};
-        done = copy && view(site, copy, role, array);
-    }
-    Py_XDECREF(copy);
-    return done;
-}
-
-bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
-    return view(site, object, role, array) &&
-           (is_native(array) || !array->buffer.obj ||
-            view_copy(site, PyObject_CallFunctionObjArgs(lk_py.native, object, NULL), role, array));
-}
-
-/* An exchange table does not tell of a conjugation or negation that PyTorch has put off, so the
- * framework sees every array of floats that came through one. */
-bool lk_py_array_make_dense(lk_py_site *site, const char *role, lk_py_array *array) {
-    if (lk_py_array_dense_bytes(array) >= 0 && !(array->managed && array->code >= DL_FLOAT))
-        return true;
-    PyObject *copy = PyObject_CallFunctionObjArgs(lk_py.dense, array->object, NULL);
-    return view_copy(site, copy, role, array) &&
-           (lk_py_array_dense_bytes(array) >= 0 ||
-            LK_PY_REFUSE("%s must be contiguous, since its kind has no known way to copy it",
-                         role));
-}
-
-bool lk_py_array_read_dense(lk_py_site *site, PyObject *object, const char *role,
-                            lk_py_array *array) {
-    return view(site, object, role, array) && lk_py_array_make_dense(site, role, array);
-}
-
-bool lk_py_array_convert(lk_py_site *site, const char *role, lk_type type, lk_py_array *array) {
-    if (array->type == type)
-        return true;
-    PyObject *copy = PyObject_CallFunction(lk_py.astype, "Os", array->object, lk_type_name(type));
-    return view_copy(site, copy, role, array) &&
-           (array->type == type || lk_py_array_refuse_type(array, role, lk_type_name(type)));
 }
 
 static bool announce_writing(PyObject *object, const char *role) {
@@ -195,11 +144,11 @@ static bool announce_writing(PyObject *object, const char *role) {
 
 static bool view_to_write(lk_py_site *site, PyObject *object, const char *role,
                           lk_py_array *array) {
-    if (!view(site, object, role, array))
+    if (!lk_py_array_view(site, object, role, array))
         return false;
     if (!array->writable)
         return LK_PY_REFUSE("%s is read-only", role);
-    if (!is_native(array))
+    if (!lk_py_array_is_native(array))
         return LK_PY_REFUSE("%s must be aligned and in this machine's byte order", role);
     if (lk_py_array_overlaps_itself(array))
         return LK_PY_REFUSE("%s has elements that share memory, as a broadcast array does", role);
@@ -211,7 +160,7 @@ bool lk_py_array_create(lk_py_site *site, lk_type type, const lk_py_axes *axes,
                         lk_py_array *array) {
     PyObject *made = PyObject_CallFunction(PyTuple_GetItem(site->kind, KIND_EMPTY), "ONs",
                                            site->leader, lk_py_shape(axes), lk_type_name(type));
-    const bool done = made && view(site, made, "the result", array);
+    const bool done = made && lk_py_array_view(site, made, "the result", array);
     Py_XDECREF(made);
     return done && (array->type == type ||
                     lk_py_array_refuse_type(array, "the result", lk_type_name(type)));

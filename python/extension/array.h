@@ -14,7 +14,7 @@ enum {
 /* Where a call works, which its first array decides. Zero it first, and release it after. */
 typedef struct lk_py_site {
     PyObject *leader; /* that array; borrowed */
-    PyObject *kind;   /* its Kind, from _arrays.py */
+    PyObject *kind;   /* its Kind, from _kinds.py */
     const char *role;
     int cuda;     /* the GPU's number, or LK_PY_HOST */
     void *stream; /* the caller's current one */
@@ -66,7 +66,8 @@ static inline lk_memory lk_py_memory(int cuda) {
 }
 
 /* Each fills in a zeroed array, and fails unless it lies at the site. `role` is its name in
- * messages. Only an input that is misaligned or of the other byte order is copied. */
+ * messages. The first copies nothing, and the second only an array that is not native. */
+bool lk_py_array_view(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array);
 bool lk_py_array_read(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array);
 
 /* The same for one whose elements must lie in order without gaps, at any address and in either byte
@@ -86,6 +87,9 @@ bool lk_py_array_create(lk_py_site *site, lk_type type, const lk_py_axes *axes, 
 /* Makes one if `out` is None, and else takes `out`, whose shape is for the caller to check. */
 bool lk_py_array_result(lk_py_site *site, PyObject *out, lk_type type, const lk_py_axes *axes,
                         lk_py_array *array);
+
+/* Whether it is aligned and in this machine's byte order. */
+bool lk_py_array_is_native(const lk_py_array *array);
 
 /* Its size if its elements lie in order without gaps, or else -1. */
 int64_t lk_py_array_dense_bytes(const lk_py_array *array);

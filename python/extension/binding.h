@@ -22,7 +22,7 @@ bool lk_py_check(lk_status status);
 /* Fails if a function has fewer than `least` arguments. */
 bool lk_py_check_count(Py_ssize_t count, Py_ssize_t least);
 
-/* Objects of lockstep/_arrays.py and NumPy, fetched on import. */
+/* Objects of the package and NumPy, fetched on import. */
 typedef struct lk_py_helpers {
     PyObject *kind_of, *export, *native, *dense, *astype, *numpy_bool;
 } lk_py_helpers;

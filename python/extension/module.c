@@ -155,7 +155,7 @@ PyMODINIT_FUNC PyInit__core(void);
 PyMODINIT_FUNC PyInit__core(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "lockstep._core", .m_size = -1,
                                      .m_methods = functions};
-    if (!fetch("lockstep._arrays", "kind_of", &lk_py.kind_of) ||
+    if (!fetch("lockstep._kinds", "kind_of", &lk_py.kind_of) ||
         !fetch("lockstep._arrays", "export", &lk_py.export) ||
         !fetch("lockstep._arrays", "native", &lk_py.native) ||
         !fetch("lockstep._arrays", "dense", &lk_py.dense) ||

@@ -52,7 +52,7 @@ def producer(request, monkeypatch):
     if request.param is not TorchWithoutTable:
         yield made
         return
-    monkeypatch.setattr(lk._arrays, "_exchange_of", lambda cls: None)
+    monkeypatch.setattr(lk._kinds, "_exchange_of", lambda cls: None)
     forget_kinds()
     yield made
     monkeypatch.undo()
@@ -60,8 +60,8 @@ def producer(request, monkeypatch):
 
 
 def forget_kinds():
-    lk._arrays.kind_of.cache_clear()
-    lk._arrays._torch_kind.cache_clear()
+    lk._kinds.kind_of.cache_clear()
+    lk._kinds._torch_kind.cache_clear()
     lk.stereo(*[np.zeros((1, 1), np.uint8)] * 2)  # displaces the extension's latest kind
 
 
