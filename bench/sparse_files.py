@@ -21,7 +21,7 @@ from matchers import race
 from report import Table
 from suite import Matrix, Sparse, Suite, to_scipy
 
-FILE_SHARE = 1 / 32  # of a generated matrix's rows, which leaves a file of 20 to 150 MB
+FILE_SHARE = 1 / 32  # of a generated matrix's rows, which leaves a file of up to 130 MB
 
 
 @dataclass

@@ -31,12 +31,12 @@
         VALUES(name "-holes", type, 301, 350, DIAGONALS, 9, RAGGED),                               \
         VALUES(name "-band", type, 200, 7001, BAND, 11),                                           \
         VALUES(name "-sorted", type, 450, 999, BAND, 40, RAGGED),                                  \
-        VALUES(name "-far", type, 131, 70001, ANYWHERE, 13, RAGGED),                               \
+        VALUES(name "-far", type, 131, 120001, ANYWHERE, 13, RAGGED),                              \
         VALUES(name "-pairs", type, 167, 3000, BAND, 9, .run = 2, RAGGED),                         \
         VALUES(name "-triples", type, 190, 3001, BAND, 8, .run = 3),                               \
         VALUES(name "-long", type, 70, 9000, ANYWHERE, 3, .longest = 5000),                        \
-        CASE(name "-far-pairs", type, 99, 90000, ANYWHERE, 9, .run = 2),                           \
-        CASE(name "-far-triples", type, 99, 90000, ANYWHERE, 9, .run = 3, RAGGED, .distinct = 5),  \
+        CASE(name "-far-pairs", type, 99, 120000, ANYWHERE, 9, .run = 2),                          \
+        CASE(name "-far-triples", type, 99, 120000, ANYWHERE, 9, .run = 3, RAGGED, .distinct = 5), \
         CASE(name "-stencil", type, 1000, 1000, DIAGONALS, 3, .run = 3, CONSTANT),                 \
         CASE(name "-stencil-holes", type, 777, 777, DIAGONALS, 7, RAGGED, CONSTANT, SCALED(2, 1)), \
         CASE(name "-core-mixed", type, 3001, 80000, MIXED, 6, RAGGED, GAPS, .longest = 2500),      \
@@ -50,9 +50,9 @@ const lk_case lk_spmv_checks[] = {
     ENCODINGS("c128", C128),
 
     CASE("reordered-f32", F32, 30000, 270000, SKEWED, 40, PATTERN, .longest = 3000),
-    CASE("reordered-f64", F64, 40000, 140000, SKEWED, 16, GAPS, .longest = 200000, SCALED(2, -1)),
+    CASE("reordered-f64", F64, 40000, 140000, SKEWED, 24, GAPS, .longest = 9000, SCALED(2, -1)),
     CASE("reordered-c64", C64, 9000, 140000, SKEWED, 64, .distinct = 3),
-    CASE("reordered-c128", C128, 20000, 70000, SKEWED, 16, CSC, ADJOINT),
+    CASE("reordered-c128", C128, 20000, 140000, SKEWED, 30, CSC, ADJOINT),
     CASE("windows-exact", F32, 16384, 16384, DIAGONALS, 3, CONSTANT),
     CASE("windows-one-over", F64, 16385, 16385, BAND, 6, RAGGED, SCALED(1, 1)),
     CASE("windows-mixed", F32, 50001, 70000, MIXED, 4, RAGGED, GAPS, .longest = 9000),
@@ -65,15 +65,15 @@ const lk_case lk_spmv_checks[] = {
     CASE("values-real", C128, 500, 600, MIXED, 9, .value_type = LK_F64, ADJOINT),
     CASE("diagonals-1", F32, 100, 100, DIAGONALS, 1),
     CASE("diagonals-33", F64, 900, 900, DIAGONALS, 11, .run = 3, RAGGED),
-    CASE("diagonals-140", F32, 6000, 6000, DIAGONALS, 20, .run = 7, CONSTANT),
+    CASE("diagonals-120", F32, 2000, 2000, DIAGONALS, 20, .run = 6, CONSTANT),
     CASE("length-128", F32, 70, 5000, BAND, 128),
     CASE("length-129", F64, 70, 5000, BAND, 129, SCALED(1, -1)),
     CASE("length-2048", F64, 5, 70000, ANYWHERE, 2048),
     CASE("length-2049", F32, 5, 70000, ANYWHERE, 2049, SCALED(4, 0.25)),
     CASE("length-any", F32, 400, 5000, BAND, 300, RAGGED),
-    CASE("length-triples", F64, 40, 90000, ANYWHERE, 5, .run = 3, .longest = 3000),
-    CASE("span-65536", F32, 64, 65536, ANYWHERE, 100),
-    CASE("span-65537", F32, 3, 65537, ANYWHERE, 2, .longest = 65537),
+    CASE("length-triples", F64, 40, 200000, ANYWHERE, 5, .run = 3, .longest = 3000),
+    CASE("span-near-16-bits", F32, 3000, 89000, ANYWHERE, 40),
+    CASE("span-dense", F32, 3, 65537, ANYWHERE, 2, .longest = 65537),
 
     CASE("shape-nothing", F64, 0, 0, BAND, 0),
     CASE("shape-no-rows", F32, 0, 9, BAND, 0, COO),

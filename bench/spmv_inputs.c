@@ -8,7 +8,8 @@
 
 enum {
     BAND = 6000,
-    STRETCH = 150, /* rows that are alike; it is no multiple of a slice */
+    STRETCH = 150,   /* rows that are alike; it is no multiple of a slice */
+    BUSY_APART = 32, /* columns, where their use is skewed */
     LONG_ROWS = 6
 };
 
@@ -51,16 +52,22 @@ static void draw_row(const lk_case *c, int64_t row, entries *list) {
         draw_diagonals(c, row, run, list);
         return;
     }
-    const int64_t width = spread == LK_SPREAD_BAND ? lk_min(BAND, c->columns) : c->columns;
-    const int64_t first = (c->columns - width) * row / lk_max(c->rows - 1, 1);
+    int64_t width = c->columns, first = 0;
+    if (spread == LK_SPREAD_BAND) {
+        width = lk_min(BAND, c->columns);
+        first = (c->columns - width) * row / lk_max(c->rows - 1, 1);
+    } else if (spread == LK_SPREAD_ANYWHERE) { /* so that neighbouring rows are far apart */
+        width = lk_clamp(2 * count * run, c->columns / 4, c->columns);
+        first = lk_random_at(5, row, 0) % (c->columns - width + 1);
+    }
     count = lk_min(count, width / run);
     for (int64_t i = 0; i < count; i++) {
         const int64_t low = width * i / count, room = width * (i + 1) / count - low - run + 1;
-        uint32_t bits = lk_random_at(4, row, i);
-        if (spread == LK_SPREAD_SKEWED)
-            bits &= lk_random_at(5, row, i) & lk_random_at(6, row, i) & 0xffff;
+        int64_t place = lk_random_at(4, row, i) % room;
+        if (spread == LK_SPREAD_SKEWED && lk_random_at(6, row, i) % 8)
+            place -= place % BUSY_APART;
         for (int j = 0; j < run; j++)
-            add(list, row, first + low + bits % room + j);
+            add(list, row, first + low + place + j);
     }
 }
 

@@ -1,0 +1,133 @@
+/* Products on every device, against sums that are exact. */
+#include "products.h"
+
+static void check_plans(const product *p) {
+    EACH_SUBJECT (s) {
+        lk_spmv_plan *plan = product_plan(p, s->device);
+        product_run(p, plan);
+        assert_exact(p, s);
+        lk_spmv_plan_destroy(plan);
+    }
+}
+
+static void check_single_products(const product *p) {
+    EACH_SUBJECT (s) {
+        lk_device_info used;
+        product_reset(p);
+        assert_ok(lk_spmv(s->device, &p->matrix, &p->x, &p->y, &p->c.options.spmv.options,
+                          scales_of(p), NULL, &used));
+        assert_exact(p, s);
+        assert_string_equal(used.name, s->target.info.name);
+    }
+}
+
+/* Where beta is 0, y starts as NaN. */
+static void every_case_is_exact(void **state) {
+    (void)state;
+    for (const lk_case *c = lk_spmv_checks; c->name; c++) {
+        product p = product_create(c);
+        check_plans(&p);
+        check_single_products(&p);
+        product_destroy(&p);
+    }
+}
+
+/* The first, the last and a few more: padding tends to point at the ends. */
+static void spoil(const lk_array *vector, int64_t apart) {
+    static const double bad[] = {INFINITY, -INFINITY, INFINITY, NAN};
+    const int64_t length = vector->shape[0];
+    for (int64_t i = 0; i < length; i++)
+        if (i == 0 || i == length - 1 || lk_random_at(9, i, 0) % apart == 0)
+            lk_vector_set(vector, i, bad[lk_random_at(10, i, 0) % 4]);
+}
+
+/* Adding up duplicates first, or an alpha of 0, would change what an infinity does. */
+static void check_spoiled(bool values) {
+    for (const lk_case *c = lk_spmv_checks; c->name; c++) {
+        const lk_spmv_case *spec = &c->options.spmv;
+        if (spec->messy || (spec->scaled && spec->scales.alpha == 0) || (values && c->rows > 5000))
+            continue;
+        product p = product_create(c);
+        spoil(values ? &p.matrix.values : &p.x, 8 * (spec->length + 4));
+        product_expect(&p);
+        check_plans(&p);
+        if (spec->longest)
+            check_single_products(&p);
+        product_destroy(&p);
+    }
+}
+
+static void a_bad_x_reaches_only_the_rows_that_use_it(void **state) {
+    (void)state;
+    check_spoiled(false);
+}
+
+static void a_bad_value_reaches_only_its_row(void **state) {
+    (void)state;
+    check_spoiled(true);
+}
+
+/* Holes in a stencil share their slot's value, so they must be left out, not multiplied by 0. */
+static void an_infinite_shared_value_skips_the_holes(void **state) {
+    (void)state;
+    product p = product_create(find_case("f32-stencil-holes"));
+    for (lk_entry e = {0}; lk_entry_next(&p.matrix, &(lk_spmv_options){0}, &e);)
+        if (e.row == e.column)
+            lk_vector_set(&p.matrix.values, e.count - 1, INFINITY);
+    product_expect(&p);
+    check_plans(&p);
+    product_destroy(&p);
+}
+
+/* Leaves a plan's result in `y`, and a single product's in `single`. */
+static void run_both(const product *p, const lk_device *device, const lk_array *y,
+                     const lk_array *single) {
+    lk_spmv_plan *plan = product_plan(p, device);
+    assert_ok(lk_spmv_run(plan, &p->x, single, NULL, NULL));
+    assert_ok(lk_spmv_run(plan, &p->x, y, NULL, NULL));
+    assert_true(memcmp(y->data, single->data, (size_t)lk_array_bytes(y)) == 0);
+    lk_spmv_plan_destroy(plan);
+    assert_ok(
+        lk_spmv(device, &p->matrix, &p->x, single, &p->c.options.spmv.options, NULL, NULL, NULL));
+}
+
+static void threads_and_runs_change_no_bit(void **state) {
+    (void)state;
+    lk_case cases[] = {*find_case("windows-mixed"), *find_case("reordered-f64"),
+                       *find_case("shape-huge-row"), *find_case("windows-mixed")};
+    cases[3].options.spmv.messy = cases[3].options.spmv.options.transpose = true;
+    cases[3].options.spmv.layout = LK_SPARSE_COO;
+    for (int i = 0; i < LK_COUNT(cases); i++) {
+        product p = product_create(&cases[i]), again = product_create(&cases[i]);
+        for (int64_t at = 0; at < p.x.shape[0]; at++)
+            lk_vector_set(&p.x, at, sin((double)at));
+        for (int64_t at = 0; at < p.matrix.values.shape[0]; at++)
+            lk_vector_set(&p.matrix.values, at, cos((double)at));
+        EACH_SUBJECT (s) {
+            run_both(&p, s->device, &p.y, &p.old_y);
+            for (int threads = 1; threads < 20; threads += 15) {
+                lk_device *device = NULL;
+                assert_ok(lk_target_open(&s->target, threads, &device));
+                run_both(&p, device, &again.y, &again.old_y);
+                lk_device_close(device);
+                const size_t bytes = (size_t)lk_array_bytes(&p.y);
+                if (memcmp(p.y.data, again.y.data, bytes) != 0 ||
+                    memcmp(p.old_y.data, again.old_y.data, bytes) != 0)
+                    fail_msg("%s on %s differs with %d threads", p.c.name, s->target.name, threads);
+            }
+        }
+        product_destroy(&p);
+        product_destroy(&again);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_case_is_exact),
+        cmocka_unit_test(a_bad_x_reaches_only_the_rows_that_use_it),
+        cmocka_unit_test(a_bad_value_reaches_only_its_row),
+        cmocka_unit_test(an_infinite_shared_value_skips_the_holes),
+        cmocka_unit_test(threads_and_runs_change_no_bit),
+    };
+    return run_with_subjects(tests, LK_COUNT(tests));
+}
