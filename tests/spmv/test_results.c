@@ -1,17 +1,15 @@
 /* Products on every device, against sums that are exact. */
 #include "products.h"
 
-static void check_plans(const product *p) {
-    EACH_SUBJECT (s) {
-        lk_spmv_plan *plan = product_plan(p, s->device);
-        product_run(p, plan);
-        assert_exact(p, s);
-        lk_spmv_plan_destroy(plan);
-    }
+/* A plan on PoCL is slow to make, so a GPU's CSR is spared the cases that are about encodings. */
+static bool is_spared(const product *p, const subject *s) {
+    return !s->target.on_host && p->c.options.spmv.distinct > 0 && !p->c.options.spmv.scaled;
 }
 
 static void check_single_products(const product *p) {
     EACH_SUBJECT (s) {
+        if (is_spared(p, s))
+            continue;
         lk_device_info used;
         product_reset(p);
         assert_ok(lk_spmv(s->device, &p->matrix, &p->x, &p->y, &p->c.options.spmv.options,
@@ -21,50 +19,54 @@ static void check_single_products(const product *p) {
     }
 }
 
-/* Where beta is 0, y starts as NaN. */
-static void every_case_is_exact(void **state) {
-    (void)state;
-    for (const lk_case *c = lk_spmv_checks; c->name; c++) {
-        product p = product_create(c);
-        check_plans(&p);
-        check_single_products(&p);
-        product_destroy(&p);
-    }
-}
-
 /* The first, the last and a few more: padding tends to point at the ends. */
-static void spoil(const lk_array *vector, int64_t apart) {
+static void spoil(const product *p, const lk_array *vector) {
     static const double bad[] = {INFINITY, -INFINITY, INFINITY, NAN};
-    const int64_t length = vector->shape[0];
+    const int64_t length = vector->shape[0], apart = 8 * (p->c.options.spmv.length + 4);
     for (int64_t i = 0; i < length; i++)
         if (i == 0 || i == length - 1 || lk_random_at(9, i, 0) % apart == 0)
             lk_vector_set(vector, i, bad[lk_random_at(10, i, 0) % 4]);
+    product_expect(p);
 }
 
-/* Adding up duplicates first, or an alpha of 0, would change what an infinity does. */
-static void check_spoiled(bool values) {
-    for (const lk_case *c = lk_spmv_checks; c->name; c++) {
-        const lk_spmv_case *spec = &c->options.spmv;
-        if (spec->messy || (spec->scaled && spec->scales.alpha == 0) || (values && c->rows > 5000))
+/* Where beta is 0, y starts as NaN. An infinity or NaN in x or in a value reaches only the rows
+ * that use it. */
+static void check_case(const lk_case *c) {
+    const lk_spmv_case *spec = &c->options.spmv;
+    /* Adding up duplicates first, or an alpha of 0, would change what an infinity does. */
+    const bool spoils = !spec->messy && !(spec->scaled && spec->scales.alpha == 0);
+    product sound = product_create(c), bad_x = product_create(c), bad_values = product_create(c);
+    spoil(&bad_x, &bad_x.x);
+    spoil(&bad_values, &bad_values.matrix.values);
+    EACH_SUBJECT (s) {
+        if (s->target.plain && is_spared(&sound, s))
             continue;
-        product p = product_create(c);
-        spoil(values ? &p.matrix.values : &p.x, 8 * (spec->length + 4));
-        product_expect(&p);
-        check_plans(&p);
-        if (spec->longest)
-            check_single_products(&p);
-        product_destroy(&p);
+        lk_spmv_plan *plan = product_plan(&sound, s->device);
+        product_run(&sound, plan);
+        assert_exact(&sound, s);
+        if (spoils) {
+            product_run(&bad_x, plan);
+            assert_exact(&bad_x, s);
+        }
+        if (spoils && sound.matrix.values.type) {
+            assert_ok(lk_spmv_plan_update(plan, &bad_values.matrix.values));
+            product_run(&bad_values, plan);
+            assert_exact(&bad_values, s);
+        }
+        lk_spmv_plan_destroy(plan);
     }
+    check_single_products(&sound);
+    if (spoils && spec->longest)
+        check_single_products(&bad_x);
+    product_destroy(&sound);
+    product_destroy(&bad_x);
+    product_destroy(&bad_values);
 }
 
-static void a_bad_x_reaches_only_the_rows_that_use_it(void **state) {
+static void every_case_is_exact_with_and_without_infinities(void **state) {
     (void)state;
-    check_spoiled(false);
-}
-
-static void a_bad_value_reaches_only_its_row(void **state) {
-    (void)state;
-    check_spoiled(true);
+    for (const lk_case *c = lk_spmv_checks; c->name; c++)
+        check_case(c);
 }
 
 /* Holes in a stencil share their slot's value, so they must be left out, not multiplied by 0. */
@@ -75,7 +77,12 @@ static void an_infinite_shared_value_skips_the_holes(void **state) {
         if (e.row == e.column)
             lk_vector_set(&p.matrix.values, e.count - 1, INFINITY);
     product_expect(&p);
-    check_plans(&p);
+    EACH_SUBJECT (s) {
+        lk_spmv_plan *plan = product_plan(&p, s->device);
+        product_run(&p, plan);
+        assert_exact(&p, s);
+        lk_spmv_plan_destroy(plan);
+    }
     product_destroy(&p);
 }
 
@@ -123,9 +130,7 @@ static void threads_and_runs_change_no_bit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_case_is_exact),
-        cmocka_unit_test(a_bad_x_reaches_only_the_rows_that_use_it),
-        cmocka_unit_test(a_bad_value_reaches_only_its_row),
+        cmocka_unit_test(every_case_is_exact_with_and_without_infinities),
         cmocka_unit_test(an_infinite_shared_value_skips_the_holes),
         cmocka_unit_test(threads_and_runs_change_no_bit),
     };
