@@ -68,6 +68,7 @@ const lk_case lk_spmv_checks[] = {
     CASE("diagonals-120", F32, 2000, 2000, DIAGONALS, 20, .run = 6, CONSTANT),
     CASE("length-128", F32, 70, 5000, BAND, 128),
     CASE("length-129", F64, 70, 5000, BAND, 129, SCALED(1, -1)),
+    CASE("length-far", F32, 9, 1300000, ANYWHERE, 130),
     CASE("length-2048", F64, 5, 70000, ANYWHERE, 2048),
     CASE("length-2049", F32, 5, 70000, ANYWHERE, 2049, SCALED(4, 0.25)),
     CASE("length-any", F32, 400, 5000, BAND, 300, RAGGED),
