@@ -139,7 +139,7 @@ static bool find_starts(lk_spmv_pattern *p, const lk_sparse *m, int threads) {
     return true;
 }
 
-lk_status lk_spmv_pattern_create(const lk_sparse *m, int threads, lk_spmv_pattern *p) {
+lk_status lk_spmv_pattern_create(const lk_sparse *m, bool merge, int threads, lk_spmv_pattern *p) {
     *p = (lk_spmv_pattern){m->rows, m->columns, lk_sparse_entries(m), .starts = NULL};
     p->starts = lk_allocate((p->rows + 1) * (int64_t)sizeof *p->starts);
     if (!p->starts)
@@ -156,7 +156,7 @@ lk_status lk_spmv_pattern_create(const lk_sparse *m, int threads, lk_spmv_patter
     if (is_tidy(p, threads))
         return LK_OK;
     LK_TRY(sort_rows(p, threads));
-    return is_tidy(p, threads) ? LK_OK : merge_duplicates(p);
+    return !merge || is_tidy(p, threads) ? LK_OK : merge_duplicates(p);
 }
 
 lk_status lk_spmv_pattern_rename(lk_spmv_pattern *p, const int32_t *ranks, int64_t columns,

@@ -21,8 +21,13 @@ static inline lk_indices lk_spmv_pattern_starts(const lk_spmv_pattern *pattern) 
     return (lk_indices){pattern->starts, true};
 }
 
-/* Fills in a zeroed pattern from a checked matrix in host memory. Destroy it after a failure too. */
-lk_status lk_spmv_pattern_create(const lk_sparse *matrix, int threads, lk_spmv_pattern *pattern);
+static inline int64_t lk_spmv_pattern_origin(const lk_spmv_pattern *pattern, int64_t entry) {
+    return pattern->origins.data ? lk_index(pattern->origins, entry) : entry;
+}
+
+/* Makes the pattern of a checked matrix in host memory; duplicates stay unless `merge` is set.
+ * Destroy it after a failure too. */
+lk_status lk_spmv_pattern_create(const lk_sparse *matrix, bool merge, int threads, lk_spmv_pattern *pattern);
 void lk_spmv_pattern_destroy(lk_spmv_pattern *pattern);
 
 /* Stops borrowing the indices, by copying them or by letting them go. */

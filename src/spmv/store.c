@@ -21,7 +21,9 @@ lk_status lk_spmv_store_fill(lk_spmv_store *s, const lk_array *given) {
 }
 
 static lk_status make_slices(lk_spmv_store *s) {
-    LK_TRY(lk_spmv_slices_rank(&s->slices, &s->pattern, (int)lk_type_size(s->type), s->threads));
+    const int size = (int)lk_type_size(s->type);
+    LK_TRY(lk_spmv_slices_rank(&s->slices, &s->pattern, size, s->threads));
+    LK_TRY(lk_spmv_slices_cut(&s->slices, &s->pattern, size, s->threads));
     LK_TRY(lk_spmv_slices_lay_out(&s->slices, &s->pattern, s->threads));
     lk_spmv_pattern_drop_indices(&s->pattern);
     return LK_OK;
@@ -54,7 +56,7 @@ lk_status lk_spmv_store_create(lk_spmv_store *s, const lk_spmv_setup *setup, boo
         s->csr = setup->matrix;
         return LK_OK;
     }
-    LK_TRY(lk_spmv_pattern_create(&setup->matrix, threads, &s->pattern));
+    LK_TRY(lk_spmv_pattern_create(&setup->matrix, true, threads, &s->pattern));
     LK_TRY(s->sliced ? make_slices(s) : make_csr(s, setup->once));
     return lk_spmv_store_fill(s, &setup->matrix.values);
 }

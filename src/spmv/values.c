@@ -10,12 +10,8 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-INLINE int64_t origin_of(const lk_spmv_pattern *p, int64_t entry) {
-    return p->origins.data ? lk_index(p->origins, entry) : entry;
-}
-
 INLINE lk_spmv_number add_up(const lk_spmv_values *v, const lk_spmv_pattern *p, int64_t entry) {
-    int64_t at = origin_of(p, entry);
+    int64_t at = lk_spmv_pattern_origin(p, entry);
     lk_spmv_number sum = lk_spmv_load(v->data, v->from, at);
     while (p->twins.data && (at = lk_index(p->twins, at)) >= 0) {
         const lk_spmv_number more = lk_spmv_load(v->data, v->from, at);
@@ -100,7 +96,7 @@ static lk_status check_piece(void *context, int64_t piece, int worker) {
             if (isinf(rounded) && !isinf(exact))
                 return LK_FAIL(LK_ERROR_ARGUMENT,
                                "the value %g of entry %" PRId64 " is too large for %s", exact,
-                               origin_of(&p, entry), lk_type_name(v.to));
+                               lk_spmv_pattern_origin(&p, entry), lk_type_name(v.to));
             underflow |= fabsf(rounded) < FLT_MIN && rounded != exact;
         }
         underflows += underflow;

@@ -17,6 +17,12 @@ LK_INLINE void lk_barrier_within(int items) {
 #define LK_HAS_SHUFFLES (LK_PTX > 0)
 
 #if LK_HAS_SHUFFLES
+/* A value that all 32 have. Knowing that, the compiler branches and computes on it more cheaply. */
+LK_INLINE int lk_as_uniform(int value) {
+    asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(value));
+    return value;
+}
+
 LK_INLINE float lk_swap_floats(float value, int apart) {
     asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+f"(value) : "r"(apart));
     return value;

@@ -25,15 +25,14 @@ static const struct {
 typedef struct body {
     lk_spmv_store store;
     const lk_spmv_kernels *kernels;
-    int64_t pieces;
-    int32_t *firsts; /* of each piece: a slice, or a row of CSR */
+    lk_spmv_bundles bundles;
     void *partial_sums, *ranked_x;
 } body;
 
 static void destroy(void *state) {
     body *b = state;
     lk_spmv_store_destroy(&b->store);
-    free(b->firsts);
+    free(b->bundles.all);
     free(b->partial_sums);
     free(b->ranked_x);
     free(b);
@@ -41,21 +40,23 @@ static void destroy(void *state) {
 
 static lk_status share_rows(body *b) {
     const lk_indices starts = lk_indices_of(&b->store.csr.row_indices);
-    b->pieces = lk_spmv_count_pieces(starts, b->store.rows);
-    b->firsts = lk_allocate((b->pieces + 1) * (int64_t)sizeof *b->firsts);
-    for (int64_t piece = 0; b->firsts && piece <= b->pieces; piece++)
-        b->firsts[piece] = (int32_t)lk_spmv_piece_start(starts, b->store.rows, piece);
-    return b->firsts ? LK_OK : LK_ERROR_MEMORY;
+    const int64_t count = lk_spmv_count_pieces(starts, b->store.rows);
+    spmv_bundle *all = lk_allocate(count * (int64_t)sizeof *all);
+    b->bundles = (lk_spmv_bundles){count, all};
+    for (int64_t i = 0; all && i < count; i++)
+        all[i] = (spmv_bundle){i ? all[i - 1].end : 0,
+                               (int)lk_spmv_piece_start(starts, b->store.rows, i + 1)};
+    return all ? LK_OK : LK_ERROR_MEMORY;
 }
 
 static lk_status share_slices(body *b) {
     const lk_spmv_slices *s = &b->store.slices;
     const int64_t size = (int64_t)lk_type_size(b->store.type);
-    b->partial_sums = lk_allocate(s->splits[s->split_count].first * size);
+    b->partial_sums = lk_allocate(s->segment_count * size);
     b->ranked_x = lk_allocate(s->ranks ? (b->store.pattern.columns + 1) * size : 0);
     if (!b->partial_sums || !b->ranked_x)
         return LK_ERROR_MEMORY;
-    return lk_spmv_slices_bundle(s, BUNDLE_SLOTS, &b->firsts, &b->pieces);
+    return lk_spmv_bundle(s->slices, s->count, BUNDLE_SLOTS, getenv("XC") ? 0 : s->tiled, 1, &b->bundles);
 }
 
 static lk_status create(const void *setup, const lk_device *device, void **state) {
@@ -65,23 +66,23 @@ static lk_status create(const void *setup, const lk_device *device, void **state
     LK_TRY(lk_spmv_store_create(&b->store, setup, !lk_device_is_plain(device), device->threads));
     b->kernels = kernels[b->store.type].slices[device->isa];
     LK_TRY(b->store.sliced ? share_slices(b) : share_rows(b));
-    lk_pool_reserve((int)lk_min(device->threads, b->pieces));
+    lk_pool_reserve((int)lk_min(device->threads, b->bundles.count));
     return LK_OK;
 }
 
-/* A kernel over `count` items, in pieces that start at `firsts`, or else are `step` long. */
+/* A kernel over `count` items, in `bundles`, or else `step` at a time. */
 typedef struct pass {
     lk_spmv_kernel *kernel;
     const lk_spmv_product *product;
-    const int32_t *firsts;
+    const spmv_bundle *bundles;
     int64_t count, step;
     lk_tally tally;
 } pass;
 
 static void do_piece(void *context, int64_t piece, int worker) {
     pass *p = context;
-    if (p->firsts) {
-        p->kernel(p->product, p->firsts[piece], p->firsts[piece + 1]);
+    if (p->bundles) {
+        p->kernel(p->product, p->bundles[piece].first, p->bundles[piece].end);
         lk_tally_piece(&p->tally, worker);
     } else {
         p->kernel(p->product, piece * p->step, lk_min((piece + 1) * p->step, p->count));
@@ -104,9 +105,9 @@ static lk_status run(void *state, const void *arguments, const lk_run *how) {
         product.x = b->ranked_x;
     }
     product.y = lk_spmv_address(a->y);
-    pass p = {s->sliced ? b->kernels->multiply_slices : kernels[s->type].rows, &product, b->firsts,
-              .tally = {how, b->pieces, 0}};
-    lk_parallel_for(s->threads, b->pieces, do_piece, &p);
+    pass p = {s->sliced ? b->kernels->multiply_slices : kernels[s->type].rows, &product, b->bundles.all,
+              .tally = {how, b->bundles.count, 0}};
+    lk_parallel_for(s->threads, b->bundles.count, do_piece, &p);
     if (s->slices.split_count)
         run_evenly(b->kernels->finish_splits, &product, s->slices.split_count, SPLITS_AT_ONCE);
     return LK_OK;

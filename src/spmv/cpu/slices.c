@@ -159,7 +159,7 @@ LK_INLINE void store(spmv_element *y, spmv_element sum, spmv_scales scales, bool
 LK_INLINE void store_slice(const lk_spmv_product *p, spmv_slice slice, lane_sums *s,
                            spmv_scales scales, bool scaled) {
     const int code = spmv_row_code(slice);
-    spmv_element *y = (spmv_element *)(code == SPMV_ROWS_PART ? p->partial_sums : p->y) + slice.row;
+    spmv_element *y = (spmv_element *)(spmv_is_partial(slice) ? p->partial_sums : p->y) + slice.row;
     const ushort *list = spmv_listed_rows(p->store->slices.pattern.data, slice);
     if (code == SPMV_ROWS_IN_ORDER && !scaled)
         EACH_VECTOR((loose_vector *)y)[v] = s->vectors[v];
@@ -170,7 +170,7 @@ LK_INLINE void store_slice(const lk_spmv_product *p, spmv_slice slice, lane_sums
         for (int lane = 0; lane < SPMV_LANES && list[lane] != SPMV_NO_ROW; lane++)
             store(y + list[lane], s->lanes[lane], scales, scaled);
     else
-        store(y, add_lanes(s), scales, scaled && code == SPMV_ROWS_ONE);
+        store(y, add_lanes(s), scales, scaled);
 }
 
 static void multiply_slices(const lk_spmv_product *p, int64_t first, int64_t end) {
@@ -187,7 +187,7 @@ static void multiply_slices(const lk_spmv_product *p, int64_t first, int64_t end
             sum_slice_with(m, slice, p->x, &s, 2);
         else
             sum_slice_with(m, slice, p->x, &s, 4);
-        if (scaled)
+        if (scaled && !spmv_is_partial(slice))
             store_slice(p, slice, &s, scales, true);
         else
             store_slice(p, slice, &s, scales, false);
@@ -199,7 +199,7 @@ static void finish_splits(const lk_spmv_product *p, int64_t first, int64_t end) 
     const spmv_element *partial_sums = p->partial_sums;
     for (const spmv_split *split = splits + first; split < splits + end; split++) {
         spmv_element *y = (spmv_element *)p->y + split->row;
-        *y = spmv_result(spmv_sum_parts(split, partial_sums, 0, 1), spmv_scales_of(p), y);
+        *y = spmv_result(spmv_sum_parts(split, p->store->slices.links, partial_sums, 0, 1), spmv_scales_of(p), y);
     }
 }
 

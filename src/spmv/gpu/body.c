@@ -3,7 +3,6 @@
 
 #include "gpu/memory.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -12,17 +11,6 @@ enum {
     PORT_Y,
     PORTS
 };
-
-extern const char lk_spmv_rows_text[], lk_spmv_slices_text[];
-
-lk_gpu_source lk_spmv_source(lk_type type, bool sliced, int bundles, lk_spmv_defines *defines) {
-    (void)snprintf(defines->text, sizeof defines->text,
-                   "#define SPMV_DOUBLE %d\n#define SPMV_PARTS %d\n#define SPMV_BUNDLES %d\n%s",
-                   lk_spmv_is_double(type), lk_spmv_is_complex(type) + 1, bundles,
-                   getenv("XDEF") ? getenv("XDEF") : "");
-    return sliced ? (lk_gpu_source){"SpMV (slices)", defines->text, lk_spmv_slices_text}
-                  : (lk_gpu_source){"SpMV (CSR)", defines->text, lk_spmv_rows_text};
-}
 
 lk_status lk_spmv_table_put(const lk_spmv_gpu *b, lk_spmv_table *table, const void *from,
                             int64_t bytes) {

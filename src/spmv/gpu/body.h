@@ -3,6 +3,7 @@
 #define LK_SPMV_GPU_BODY_H
 
 #include "spmv/body.h"
+#include "spmv/gpu/shape.h"
 #include "spmv/gpu/sizes.h"
 
 /* One of the matrix's arrays on the device. */
@@ -13,7 +14,7 @@ typedef struct lk_spmv_table {
 } lk_spmv_table;
 
 enum {
-    LK_SPMV_TABLES = 8,
+    LK_SPMV_TABLES = 10,
     LK_SPMV_RESULT_ARGUMENTS = 5
 };
 
@@ -23,17 +24,12 @@ typedef struct lk_spmv_gpu {
     lk_gpu_job *job;
     lk_gpu_kernel *product, *finish, *reorder;
     lk_spmv_table tables[LK_SPMV_TABLES];
+    lk_spmv_shape shape;
     int items;   /* in a group of the product */
     int team;    /* work-items that share a row of CSR; 0 for the definition */
     int bundles; /* of slices */
+    int heavy;   /* split rows that are */
 } lk_spmv_gpu;
-
-/* The source of the kernels on slices, or on CSR, for groups of this many bundles. */
-typedef struct lk_spmv_defines {
-    char text[512];
-} lk_spmv_defines;
-
-lk_gpu_source lk_spmv_source(lk_type type, bool sliced, int bundles, lk_spmv_defines *defines);
 
 /* Makes a table large enough, and copies host memory to it unless `from` is null. If it cannot grow
  * it stays as it was. */
@@ -48,6 +44,9 @@ typedef struct lk_spmv_vectors {
 
 #define LK_SPMV_IN(view) LK_GPU_ARGUMENT((view).buffer), LK_GPU_ARGUMENT((view).offset)
 #define LK_SPMV_RESULT(v) (v)->result[0], (v)->result[1], (v)->result[2], (v)->result[3], (v)->result[4]
+
+/* Stacks what can be, and returns the number of slices that are left. */
+int64_t lk_spmv_stack(spmv_slice *slices, int64_t count);
 
 /* Builds the kernels and sends the pattern; sends the values; queues a product. */
 lk_status lk_spmv_gpu_prepare_slices(lk_spmv_gpu *body);

@@ -86,7 +86,7 @@ lk_status lk_spmv_gpu_prepare_rows(lk_spmv_gpu *b, bool tuned) {
            b->team * ENTRIES_A_MEMBER * m->rows < lk_sparse_entries(m))
         b->team *= 2;
     lk_spmv_defines defines;
-    const lk_gpu_source source = lk_spmv_source(b->store.type, false, 0, &defines);
+    const lk_gpu_source source = lk_spmv_source(b->store.type, NULL, &defines);
     lk_gpu_program *program = NULL;
     LK_TRY(lk_gpu_job_build(b->job, &source, &program));
     LK_TRY(lk_gpu_job_kernel(b->job, program, tuned ? "spmv_teams" : "spmv_rows", &b->product));

@@ -41,6 +41,7 @@ spmv_teams(SPMV_MATRIX, SPMV_IN(x), SPMV_RESULT, int team) {
         sum = spmv_team_sum(sum, left ? SPMV_ITEMS : 1, room);
         if (left && item == 0)
             spmv_store(&sink, row, sum);
+        lk_barrier(); /* without it, PoCL lets every work-item make that store */
     }
 }
 

@@ -17,7 +17,7 @@ enum {
 typedef struct filling {
     lk_spmv_slices *result;
     const lk_spmv_values *values;
-    int32_t *bundles;
+    lk_spmv_bundles bundles;
     uchar *drafts;
     int64_t draft_bytes;
 } filling;
@@ -56,11 +56,11 @@ LK_INLINE void fetch_tile(const filling *f, int64_t index, tile *t, int size) {
             if (~steps->mask)
                 memset(t->values + slot * SPMV_LANES * size, 0, (size_t)SPMV_LANES * size);
         }
-    if (code == SPMV_ROWS_ONE || code == SPMV_ROWS_PART) {
-        const int count = (t->width - 1) * SPMV_LANES + __builtin_popcount(steps[-1].mask);
-        const void *from = lk_spmv_values_get(f->values, f->result->firsts[index], count, t->values);
+    if (code == SPMV_ROWS_ONE) {
+        const lk_spmv_span span = lk_spmv_span_of(f->result, f->values->pattern, spmv_is_partial(s), s.row);
+        const void *from = lk_spmv_values_get(f->values, span.first, span.length, t->values);
         if (from != t->values)
-            memcpy(t->values, from, (size_t)count * size);
+            memcpy(t->values, from, (size_t)span.length * size);
         return;
     }
     const ushort *list = spmv_listed_rows(f->result->pattern.data, s);
@@ -68,11 +68,9 @@ LK_INLINE void fetch_tile(const filling *f, int64_t index, tile *t, int size) {
         const int row = code == SPMV_ROWS_LISTED ? list[lane] : lane;
         if (row == SPMV_NO_ROW)
             break;
-        const int64_t *start = f->values->pattern->starts + s.row + row;
-        const int length = (int)(start[1] - start[0]);
+        const lk_spmv_span span = lk_spmv_span_of(f->result, f->values->pattern, spmv_is_partial(s), s.row + row);
         double room[SPMV_WIDEST * 2];
-        spread_row(t, lane, lk_spmv_values_get(f->values, *start, length, room), length,
-                   size);
+        spread_row(t, lane, lk_spmv_values_get(f->values, span.first, span.length, room), span.length, size);
     }
 }
 
@@ -142,10 +140,11 @@ static bool has_dictionary(spmv_slice s) {
 
 LK_INLINE void fill_bundle_of(const filling *f, int64_t bundle, int worker, int size) {
     spmv_slice *slices = f->result->slices;
+    const spmv_bundle own = f->bundles.all[bundle];
     lk_spmv_draft draft = {.data = f->drafts + worker * f->draft_bytes};
     lk_spmv_dictionary d = {0};
     bool needed = false;
-    for (int64_t i = f->bundles[bundle]; i < f->bundles[bundle + 1]; i++) {
+    for (int64_t i = own.first; i < own.end; i++) {
         tile t;
         t.values = draft.data + lk_round_up(draft.used, SPMV_ALIGNMENT);
         fetch_tile(f, i, &t, size);
@@ -157,8 +156,8 @@ LK_INLINE void fill_bundle_of(const filling *f, int64_t bundle, int worker, int 
     memcpy(draft.data + draft.used, d.words, (size_t)bytes);
     const uint dictionary = lk_spmv_draft_keep(&draft, bytes);
     const uint place = lk_spmv_arena_add(&f->result->values, draft.data, draft.used);
-    for (spmv_slice *s = slices + f->bundles[bundle]; s < slices + f->bundles[bundle + 1]; s++) {
-        s->codes |= has_dictionary(*s) ? (dictionary - s->values) << SPMV_DICTIONARY_AT : 0;
+    for (spmv_slice *s = slices + own.first; s < slices + own.end; s++) {
+        s->codes |= has_dictionary(*s) ? (dictionary - s->values) << SPMV_DISTANCE_AT : 0;
         s->values += place;
     }
 }
@@ -177,11 +176,11 @@ static void fill_bundle(void *context, int64_t bundle, int worker) {
 lk_status lk_spmv_slices_fill(lk_spmv_slices *s, const lk_spmv_values *values, int threads) {
     /* A slice's work counts more slots than it has, which leaves room for aligning it. */
     const int64_t slot_bytes = SPMV_LANES * (int64_t)lk_type_size(values->to);
-    const int64_t bytes = lk_spmv_slices_work(s) * slot_bytes;
+    const int64_t bytes = lk_spmv_work(s->slices, s->count) * slot_bytes;
     const int64_t ending = SPMV_WORDS / SPMV_LANES * slot_bytes + SPMV_ALIGNMENT;
     filling f = {s, values, .draft_bytes = lk_min(bytes, BUNDLE_BYTES + 2 * SPMV_WIDEST * slot_bytes)};
-    int64_t bundles = 0;
-    LK_TRY(lk_spmv_slices_bundle(s, BUNDLE_BYTES / slot_bytes, &f.bundles, &bundles));
+    LK_TRY(lk_spmv_bundle(s->slices, s->count, BUNDLE_BYTES / slot_bytes, 0, 1, &f.bundles));
+    const int64_t bundles = f.bundles.count;
     f.draft_bytes += ending;
     f.drafts = lk_allocate(lk_min(threads, bundles) * f.draft_bytes);
     lk_status status = f.drafts ? LK_OK : LK_ERROR_MEMORY;
@@ -191,7 +190,7 @@ lk_status lk_spmv_slices_fill(lk_spmv_slices *s, const lk_spmv_values *values, i
         s->values.used = 0;
         lk_parallel_for(threads, bundles, fill_bundle, &f);
     }
-    free(f.bundles);
+    free(f.bundles.all);
     free(f.drafts);
     return status;
 }

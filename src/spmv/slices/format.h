@@ -1,13 +1,15 @@
 /* The sliced format, as the kernels on every device read it.
  *
  * A slice is 32 lanes by `width` slots, stored slot by slot so that lanes are adjacent. A lane is a
- * row, or all lanes share a piece of one long row. Slots come in steps of `run`. In a step, a lane
+ * row, or all lanes share one long row. Slots come in steps of `run`. In a step, a lane
  * that has its bit in the step's mask holds the entries of `run` adjacent columns, from
  *
  *     base + offset (+ the slice's row, if its rows are in order)
  *
  * where the offset is the lane's own number, or is stored in 16 or 32 bits. Other lanes are padding:
  * their columns exist and may be read, but they must not be added.
+ *
+ * A row may be split into segments. Those are stored as rows are, and give partial sums.
  *
  * In `pattern`, a slice has its rows if they are listed, then its steps, then its offsets. Slices
  * that have equal steps and nothing else, or equal shared values, point to one copy. */
@@ -23,7 +25,8 @@ enum {
     SPMV_ROWS_IN_ORDER, /* from `row` on */
     SPMV_ROWS_LISTED,   /* `row` plus 16 bits each, or SPMV_NO_ROW */
     SPMV_ROWS_ONE,      /* the lanes add up to `row` */
-    SPMV_ROWS_PART      /* they add up to the partial sum whose number is `row` */
+    SPMV_ROWS_STACKED,  /* only on a GPU: it stands for several in order, which are evenly spaced */
+    SPMV_STACK = 4
 };
 
 enum {
@@ -45,7 +48,12 @@ typedef struct __attribute__((aligned(16))) spmv_slice {
     uint codes; /* the fields below */
 } spmv_slice;
 
-/* A row of several pieces. Its partial sums end where those of the next such row start. */
+typedef struct __attribute__((aligned(8))) spmv_bundle {
+    int first, end;
+} spmv_bundle;
+
+/* A row of segments. The numbers of their partial sums are links, from `first` up to the next such
+ * row's. */
 typedef struct spmv_split {
     int row, first;
 } spmv_split;
@@ -54,19 +62,25 @@ typedef struct spmv_split {
 enum {
     SPMV_WIDTH_AT = 0,
     SPMV_ROWS_AT = 8,
-    SPMV_OFFSETS_AT = 10, /* half of an offset's bytes */
-    SPMV_RUN_AT = 12,
-    SPMV_VALUES_AT = 14,
-    SPMV_DICTIONARY_AT = 16 /* units from the slice's values on to their dictionary */
+    SPMV_PARTIAL_AT = 10, /* 1 if the rows are segments */
+    SPMV_OFFSETS_AT = 11, /* half of an offset's bytes */
+    SPMV_RUN_AT = 13,
+    SPMV_VALUES_AT = 15,
+    SPMV_DISTANCE_AT = 17 /* units from the values on to their dictionary, or a stack's spacing */
 };
 
 #define spmv_field(slice, at, next) ((int)((slice).codes >> (at) & ((1U << ((next) - (at))) - 1)))
 #define spmv_width(slice) spmv_field(slice, SPMV_WIDTH_AT, SPMV_ROWS_AT)
-#define spmv_row_code(slice) spmv_field(slice, SPMV_ROWS_AT, SPMV_OFFSETS_AT)
+#define spmv_row_code(slice) spmv_field(slice, SPMV_ROWS_AT, SPMV_PARTIAL_AT)
+#define spmv_is_partial(slice) spmv_field(slice, SPMV_PARTIAL_AT, SPMV_OFFSETS_AT)
 #define spmv_offset_bytes(slice) (2 * spmv_field(slice, SPMV_OFFSETS_AT, SPMV_RUN_AT))
 #define spmv_run(slice) spmv_field(slice, SPMV_RUN_AT, SPMV_VALUES_AT)
-#define spmv_value_code(slice) spmv_field(slice, SPMV_VALUES_AT, SPMV_DICTIONARY_AT)
-#define spmv_dictionary(slice) ((slice).values + ((slice).codes >> SPMV_DICTIONARY_AT))
+#define spmv_value_code(slice) spmv_field(slice, SPMV_VALUES_AT, SPMV_DISTANCE_AT)
+#define spmv_dictionary(slice) ((slice).values + ((slice).codes >> SPMV_DISTANCE_AT))
+#define spmv_stack_rows(slice) ((int)((slice).codes >> SPMV_DISTANCE_AT) * SPMV_LANES)
+
+/* Whether a split row has too many segments for one work-item. */
+#define spmv_is_heavy(split) ((split)[1].first - (split)[0].first > SPMV_LANES / 2)
 
 /* The address of a place. */
 LK_INLINE LK_GLOBAL const uchar *spmv_at(LK_GLOBAL const uchar *array, uint place) {
@@ -93,5 +107,5 @@ LK_INLINE int spmv_step_bytes(int steps) {
 
 /* The column from which a slice's bases count. */
 LK_INLINE int spmv_first_column(spmv_slice s) {
-    return spmv_row_code(s) == SPMV_ROWS_IN_ORDER ? s.row : 0;
+    return spmv_row_code(s) == SPMV_ROWS_IN_ORDER || spmv_row_code(s) == SPMV_ROWS_STACKED ? s.row : 0;
 }

@@ -21,9 +21,11 @@ enum {
 static bool is_skewed(const lk_spmv_pattern *p, uchar *met) {
     const int64_t entries = p->starts[p->rows];
     int64_t busy = 0;
+    uint64_t random = 0;
     for (int64_t i = 0; i < SAMPLES; i++) {
-        /* Even steps could fall in with the rows' length. */
-        const int64_t step = entries / SAMPLES, jitter = (i * 0x9E3779B1 >> 8) % step;
+        /* Regular steps could fall in with a stencil's. */
+        random = random * 6364136223846793005U + 1442695040888963407U;
+        const int64_t jitter = (int64_t)(random >> 32) % (entries / SAMPLES);
         uchar *count = &met[p->indices[i * entries / SAMPLES + jitter]];
         if (*count > CONSTANT_USE)
             continue;

@@ -13,7 +13,7 @@ enum {
     /* A longer row is spread over the lanes. There it pads under a quarter of its slots, whereas in
      * one lane it would keep a GPU waiting for its slice. */
     SPMV_WIDEST = 128,
-    SPMV_PIECE_SLOTS = 64, /* the width of a long row's slices, but for the last */
+    SPMV_LONGEST = 64 * SPMV_LANES, /* row or segment */
     SPMV_ALIGNMENT = 128   /* of full values, and of what each thread adds: a GPU's cache line */
 };
 
@@ -42,15 +42,29 @@ typedef struct lk_spmv_draft {
 uint lk_spmv_draft_keep(lk_spmv_draft *draft, int64_t bytes);
 uint lk_spmv_draft_share(lk_spmv_draft *draft, int64_t bytes);
 
+/* Entries of a pattern. */
+typedef struct lk_spmv_span {
+    uint64_t first : 48, length : 16;
+} lk_spmv_span;
+
 typedef struct lk_spmv_slices {
     int64_t count;
     spmv_slice *slices;
-    int64_t *firsts; /* for each slice of a long row, its first entry */
     lk_spmv_arena pattern, values;
-    int64_t split_count;
-    spmv_split *splits; /* and one more, whose `first` is the number of partial sums */
+    int64_t split_count, segment_count;
+    int64_t tiled; /* segments that lie in one tile of columns; they come first */
+    spmv_split *splits; /* and one more, which ends the links */
+    int32_t *links;
+    lk_spmv_span *segments;
     int32_t *ranks;     /* null, or where each element of x goes for the product; -1 is nowhere */
 } lk_spmv_slices;
+
+/* The entries of a segment, or of a row that is not split. */
+static inline lk_spmv_span lk_spmv_span_of(const lk_spmv_slices *slices, const lk_spmv_pattern *p,
+                                           bool partial, int64_t row) {
+    return partial ? slices->segments[row]
+                   : (lk_spmv_span){p->starts[row], p->starts[row + 1] - p->starts[row]};
+}
 
 void lk_spmv_slices_destroy(lk_spmv_slices *slices);
 
@@ -58,7 +72,11 @@ void lk_spmv_slices_destroy(lk_spmv_slices *slices);
 lk_status lk_spmv_slices_rank(lk_spmv_slices *slices, lk_spmv_pattern *pattern, int element_bytes,
                               int threads);
 
-/* Makes all but the values. */
+/* Makes the splits, links and segments. */
+lk_status lk_spmv_slices_cut(lk_spmv_slices *slices, const lk_spmv_pattern *pattern,
+                             int element_bytes, int threads);
+
+/* Makes the slices, but for their values. */
 lk_status lk_spmv_slices_lay_out(lk_spmv_slices *slices, const lk_spmv_pattern *pattern,
                                  int threads);
 
@@ -68,11 +86,17 @@ lk_status lk_spmv_slices_fill(lk_spmv_slices *slices, const lk_spmv_values *valu
 /* Adds the counts of bytes and of entries by encoding. */
 void lk_spmv_slices_describe(const lk_spmv_slices *slices, lk_spmv_description *description);
 
-/* Cuts the slices into bundles of about `slots` of work. `*firsts`, for the caller to free, has the
- * first slice of each, and then the end. */
-lk_status lk_spmv_slices_bundle(const lk_spmv_slices *slices, int64_t slots, int32_t **firsts,
-                                int64_t *count);
-int64_t lk_spmv_slices_work(const lk_spmv_slices *slices);
+/* Neighbouring slices that are worked on in one go, or rows of CSR. */
+typedef struct lk_spmv_bundles {
+    int64_t count;
+    spmv_bundle *all; /* for the caller to free */
+} lk_spmv_bundles;
+
+/* Makes bundles of about `slots` of work. Those of segments below `tiled` are dealt evenly among the
+ * others, `run` at a time. */
+lk_status lk_spmv_bundle(const spmv_slice *slices, int64_t count, int64_t slots, int64_t tiled,
+                         int run, lk_spmv_bundles *bundles);
+int64_t lk_spmv_work(const spmv_slice *slices, int64_t count);
 
 /* A slice's entries, by lane: `lengths[lane]` columns, `stride` apart, from `columns[lane]` on. */
 typedef struct lk_spmv_lanes {
