@@ -38,7 +38,8 @@
 
 #include <stdint.h>
 
-#if defined(__AVX512BW__)
+/* With LK_NARROW_VECTORS, AVX-512 gives only its registers. */
+#if defined(__AVX512BW__) && !defined(LK_NARROW_VECTORS)
 #define LK_VECTOR_BYTES 64
 #define LK_VECTOR_HEADER "cpu/vector/avx512.h"
 #elif defined(__AVX2__)

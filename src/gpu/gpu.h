@@ -81,8 +81,9 @@ unsigned lk_gpu_view_address(const lk_gpu *gpu, const lk_gpu_view *view);
 lk_status lk_gpu_wait(lk_gpu *gpu, void *stream);
 
 /* Starts a run, ordered after the job's previous one on whatever stream. `arrays` and `views` have
- * one entry a port, with a null array for one left unused; the family has checked the others. Host inputs are uploaded,
- * and an array on another device is an error. After a success, lk_gpu_job_end() must follow. */
+ * one entry a port, with a null array for one left unused; the family has checked the others. Host
+ * inputs are uploaded, and an array on another device is an error. After a success,
+ * lk_gpu_job_end() must follow. */
 lk_status lk_gpu_job_begin(lk_gpu_job *job, const lk_run *run, const lk_array *const *arrays,
                            lk_gpu_view *views);
 

@@ -11,7 +11,8 @@ typedef struct lk_spmv_arrays {
     lk_spmv_scales scales;
 } lk_spmv_arrays;
 
-/* They take an lk_spmv_setup and lk_spmv_arrays. The state of each starts with its lk_spmv_store. */
+/* They take an lk_spmv_setup and lk_spmv_arrays. The state of each starts with its lk_spmv_store.
+ */
 extern const lk_body lk_spmv_host_body, lk_spmv_gpu_body;
 
 /* Sends a GPU body the values that its store has just been given. */

@@ -27,13 +27,23 @@ static double share_of_allowance(const lk_sparse *csr, const lk_array *x, int64_
     const int64_t first = lk_index(starts, row), end = lk_index(starts, row + 1);
     if (found == expected)
         return 0;
-    double size = 0;
-    for (int64_t at = first; at < end; at++)
-        size += size_of(element(&csr->values, at)) * size_of(element(x, lk_index(columns, at)));
-    /* Whether a sum overflows on its way depends on its order. */
+    double size = 0; /* of the products of finite numbers */
+    bool all_finite = true;
+    for (int64_t at = first; at < end; at++) {
+        const double complex a = element(&csr->values, at), b = element(x, lk_index(columns, at));
+        all_finite &= is_finite(a) && is_finite(b);
+        size += is_finite(a) && is_finite(b) ? size_of(a) * size_of(b) : 0;
+    }
+    /* Whether a sum overflows on its way depends on its order, and so does which part of a complex
+     * one is spoilt. */
     const bool may_overflow = !(size < (wide ? DBL_MAX : FLT_MAX) / 2);
+    if (!all_finite) {
+        const bool alike = isnan(creal(found)) && isnan(creal(expected));
+        const bool open = may_overflow || lk_spmv_is_complex(x->type);
+        return alike || (open && !is_finite(found)) ? 0 : INFINITY;
+    }
     if (!is_finite(found) || !is_finite(expected))
-        return may_overflow && (!is_finite(found) || isfinite(size)) ? 0 : INFINITY;
+        return may_overflow ? 0 : INFINITY;
     const double each =
         wide ? DBL_EPSILON * size + 2 * DBL_TRUE_MIN : FLT_EPSILON * size + 2 * FLT_MIN;
     return size_of(found - expected) / ((double)(end - first + 2) * each);

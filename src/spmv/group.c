@@ -62,20 +62,16 @@ static void place_share(void *context, int64_t share, int worker) {
 lk_status lk_spmv_pattern_group(lk_spmv_pattern *p, const lk_sparse *m, int threads) {
     /* The counters take no more room than the indices do, unless there is one share. */
     const int64_t shares = lk_clamp(p->given / lk_max(p->rows, LK_SPMV_PIECE), 1, threads);
-    LK_TRY(lk_spmv_pattern_allocate(p, &p->origins));
+    LK_TRY(lk_spmv_pattern_allocate(p, p->given, &p->origins));
+    grouping g = {p, lk_indices_of(&m->row_indices), lk_indices_of(&m->column_indices),
+                  m->layout == LK_SPARSE_CSC, .share = lk_divide_up(p->given, shares)};
+    LK_TRY(lk_spmv_pattern_allocate(p, shares * p->rows, &g.counters));
     p->indices = lk_allocate(p->given * (int64_t)sizeof *p->indices);
-    grouping g = {p,
-                  lk_indices_of(&m->row_indices),
-                  lk_indices_of(&m->column_indices),
-                  m->layout == LK_SPARSE_CSC,
-                  lk_divide_up(p->given, shares),
-                  {lk_allocate(shares * p->rows * (p->origins.wide ? 8 : 4)), p->origins.wide}};
-    const bool allocated = p->indices && g.counters.data;
-    if (allocated) {
+    if (p->indices) {
         lk_parallel_for(threads, shares, count_share, &g);
         total_counts(&g, shares);
         lk_parallel_for(threads, shares, place_share, &g);
     }
     free(g.counters.data);
-    return allocated ? LK_OK : LK_ERROR_MEMORY;
+    return p->indices ? LK_OK : LK_ERROR_MEMORY;
 }

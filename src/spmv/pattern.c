@@ -10,9 +10,9 @@ static int64_t count_entries(const lk_spmv_pattern *p) {
     return p->starts[p->rows];
 }
 
-lk_status lk_spmv_pattern_allocate(const lk_spmv_pattern *p, lk_indices *indices) {
+lk_status lk_spmv_pattern_allocate(const lk_spmv_pattern *p, int64_t count, lk_indices *indices) {
     indices->wide = p->given > INT32_MAX;
-    indices->data = lk_allocate(p->given * (indices->wide ? 8 : 4));
+    indices->data = lk_allocate(count * (indices->wide ? 8 : 4));
     return indices->data ? LK_OK : LK_ERROR_MEMORY;
 }
 
@@ -95,26 +95,27 @@ static bool is_tidy(const lk_spmv_pattern *p, int threads) {
 static lk_status sort_rows(lk_spmv_pattern *p, int threads) {
     LK_TRY(lk_spmv_pattern_own_indices(p, threads));
     if (!p->origins.data) {
-        LK_TRY(lk_spmv_pattern_allocate(p, &p->origins));
+        LK_TRY(lk_spmv_pattern_allocate(p, p->given, &p->origins));
         copy_indices((copy_job){p->origins, .count = p->given}, threads);
     }
     return lk_spmv_pattern_sort(p, threads);
 }
 
 static lk_status merge_duplicates(lk_spmv_pattern *p) {
-    LK_TRY(lk_spmv_pattern_allocate(p, &p->twins));
-    memset(p->twins.data, -1, (size_t)p->given * (p->twins.wide ? 8 : 4));
-    int64_t kept = 0;
-    for (int64_t row = 0, at = 0, previous = 0; row < p->rows; row++) {
-        for (; at < p->starts[row + 1]; at++) {
-            const int64_t origin = lk_index(p->origins, at);
-            if (kept > p->starts[row] && p->indices[kept - 1] == p->indices[at]) {
-                lk_index_set(p->twins, previous, origin);
-            } else {
-                p->indices[kept] = p->indices[at];
-                lk_index_set(p->origins, kept++, origin);
-            }
-            previous = origin;
+    int64_t repeats = 0;
+    for (int64_t at = 1; at < p->given; at++)
+        repeats += p->indices[at] == p->indices[at - 1];
+    LK_TRY(lk_spmv_pattern_allocate(p, lk_min(2 * repeats, p->given), &p->twins));
+    for (int64_t row = 0, at = 0, kept = 0, listed = 0; row < p->rows; row++) {
+        for (const int64_t end = p->starts[row + 1]; at < end; at++, kept++) {
+            const int64_t first = listed;
+            for (; at + 1 < end && p->indices[at + 1] == p->indices[at]; at++)
+                lk_index_set(p->twins, listed++, lk_index(p->origins, at));
+            const int64_t last = lk_index(p->origins, at);
+            if (listed > first)
+                lk_index_set(p->twins, listed++, ~last);
+            p->indices[kept] = p->indices[at];
+            lk_index_set(p->origins, kept, listed > first ? ~first : last);
         }
         p->starts[row + 1] = kept;
     }

@@ -11,10 +11,10 @@ typedef struct lk_spmv_pattern {
     int64_t *starts;
     int32_t *indices; /* of columns */
     bool borrowed;    /* `indices` are the caller's, and must not be changed */
-    /* For each entry, the first of the caller's that it stands for; no data if that is itself. */
-    lk_indices origins;
-    /* For each of the caller's entries, its next duplicate or -1; no data if there is none. */
-    lk_indices twins;
+    /* For each entry, which of the caller's it is; no data if they are the same. One that stands
+     * for duplicates has ~i instead. They are listed from `twins[i]` on, and the last is inverted
+     * too. */
+    lk_indices origins, twins;
 } lk_spmv_pattern;
 
 static inline lk_indices lk_spmv_pattern_starts(const lk_spmv_pattern *pattern) {
@@ -27,7 +27,8 @@ static inline int64_t lk_spmv_pattern_origin(const lk_spmv_pattern *pattern, int
 
 /* Makes the pattern of a checked matrix in host memory; duplicates stay unless `merge` is set.
  * Destroy it after a failure too. */
-lk_status lk_spmv_pattern_create(const lk_sparse *matrix, bool merge, int threads, lk_spmv_pattern *pattern);
+lk_status lk_spmv_pattern_create(const lk_sparse *matrix, bool merge, int threads,
+                                 lk_spmv_pattern *pattern);
 void lk_spmv_pattern_destroy(lk_spmv_pattern *pattern);
 
 /* Stops borrowing the indices, by copying them or by letting them go. */
@@ -40,8 +41,9 @@ lk_status lk_spmv_pattern_rename(lk_spmv_pattern *pattern, const int32_t *ranks,
 
 /* The steps of those, from group.c and sort.c. */
 
-/* Room for one index of the caller's entries for each of them. */
-lk_status lk_spmv_pattern_allocate(const lk_spmv_pattern *pattern, lk_indices *indices);
+/* Room for `count` numbers of the caller's entries. */
+lk_status lk_spmv_pattern_allocate(const lk_spmv_pattern *pattern, int64_t count,
+                                   lk_indices *indices);
 
 /* Fills in the starts, indices and origins from CSC or COO, keeping the order within each row. */
 lk_status lk_spmv_pattern_group(lk_spmv_pattern *pattern, const lk_sparse *matrix, int threads);

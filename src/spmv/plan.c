@@ -31,7 +31,8 @@ static const lk_body *choose_body(const lk_device *device) {
 }
 
 static lk_status create(lk_spmv_plan *plan, const lk_device *device, const lk_spmv_setup *setup) {
-    return lk_plan_create(&plan->plan, device, &setup->like, estimate_work(setup), choose_body, setup);
+    return lk_plan_create(&plan->plan, device, &setup->like, estimate_work(setup), choose_body,
+                          setup);
 }
 
 lk_status lk_spmv_plan_create(const lk_device *device, const lk_sparse *matrix,
@@ -108,8 +109,7 @@ lk_status lk_spmv_run(lk_spmv_plan *plan, const lk_array *x, const lk_array *y,
 }
 
 /* The matrix is read while y is written, and may still be being made on the caller's stream. */
-static lk_status prepare_to_borrow(const lk_sparse *m, const lk_array *y,
-                                   const lk_run *run) {
+static lk_status prepare_to_borrow(const lk_sparse *m, const lk_array *y, const lk_run *run) {
     const lk_array *const arrays[] = {&m->row_indices, &m->column_indices, &m->values};
     for (int i = 0; i < LK_COUNT(arrays); i++) {
         if (!arrays[i]->shape[0])

@@ -40,8 +40,8 @@ lk_status lk_spmv_check_vector(const lk_array *vector, const char *role, int64_t
     if (vector->rank != 1)
         return LK_FAIL(LK_ERROR_ARGUMENT, "%s has rank %d, not 1", role, vector->rank);
     if (vector->shape[0] != length)
-        return LK_FAIL(LK_ERROR_ARGUMENT, "%s has %" PRId64 " elements but must have %" PRId64, role,
-                       vector->shape[0], length);
+        return LK_FAIL(LK_ERROR_ARGUMENT, "%s has %" PRId64 " elements but must have %" PRId64,
+                       role, vector->shape[0], length);
     return length ? lk_array_check(vector, role) : LK_OK;
 }
 

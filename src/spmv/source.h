@@ -45,7 +45,8 @@ static inline bool lk_spmv_is_double(lk_type type) {
 }
 
 static inline int64_t lk_sparse_entries(const lk_sparse *matrix) {
-    return (matrix->layout == LK_SPARSE_CSC ? matrix->row_indices : matrix->column_indices).shape[0];
+    return (matrix->layout == LK_SPARSE_CSC ? matrix->row_indices : matrix->column_indices)
+        .shape[0];
 }
 
 static inline int64_t lk_sparse_bytes(const lk_sparse *m) {

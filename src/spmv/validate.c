@@ -1,5 +1,5 @@
-/* Checking a matrix's indices. A quick pass finds whether a piece is sound, and only then a slow one
- * finds what is not. */
+/* Checking a matrix's indices. A quick pass finds whether a piece is sound, and only then a slow
+ * one finds what is not. */
 #include "spmv/source.h"
 
 #include "cpu/pool.h"

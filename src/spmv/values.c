@@ -10,11 +10,22 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+/* Which of the caller's entries a listed twin is. */
+INLINE int64_t twin_at(const lk_spmv_pattern *p, int64_t at) {
+    const int64_t twin = lk_index(p->twins, at);
+    return twin < 0 ? ~twin : twin;
+}
+
+INLINE int64_t first_origin(const lk_spmv_pattern *p, int64_t entry) {
+    const int64_t origin = lk_spmv_pattern_origin(p, entry);
+    return origin < 0 ? twin_at(p, ~origin) : origin;
+}
+
 INLINE lk_spmv_number add_up(const lk_spmv_values *v, const lk_spmv_pattern *p, int64_t entry) {
-    int64_t at = lk_spmv_pattern_origin(p, entry);
-    lk_spmv_number sum = lk_spmv_load(v->data, v->from, at);
-    while (p->twins.data && (at = lk_index(p->twins, at)) >= 0) {
-        const lk_spmv_number more = lk_spmv_load(v->data, v->from, at);
+    lk_spmv_number sum = lk_spmv_load(v->data, v->from, first_origin(p, entry));
+    for (int64_t at = ~lk_spmv_pattern_origin(p, entry); at >= 0 && lk_index(p->twins, at) >= 0;
+         at++) {
+        const lk_spmv_number more = lk_spmv_load(v->data, v->from, twin_at(p, at + 1));
         sum = (lk_spmv_number){{sum.part[0] + more.part[0], sum.part[1] + more.part[1]}};
     }
     return v->conjugate ? (lk_spmv_number){{sum.part[0], -sum.part[1]}} : sum;
@@ -96,7 +107,7 @@ static lk_status check_piece(void *context, int64_t piece, int worker) {
             if (isinf(rounded) && !isinf(exact))
                 return LK_FAIL(LK_ERROR_ARGUMENT,
                                "the value %g of entry %" PRId64 " is too large for %s", exact,
-                               lk_spmv_pattern_origin(&p, entry), lk_type_name(v.to));
+                               first_origin(&p, entry), lk_type_name(v.to));
             underflow |= fabsf(rounded) < FLT_MIN && rounded != exact;
         }
         underflows += underflow;

@@ -56,7 +56,7 @@ static lk_status share_slices(body *b) {
     b->ranked_x = lk_allocate(s->ranks ? (b->store.pattern.columns + 1) * size : 0);
     if (!b->partial_sums || !b->ranked_x)
         return LK_ERROR_MEMORY;
-    return lk_spmv_bundle(s->slices, s->count, BUNDLE_SLOTS, getenv("XC") ? 0 : s->tiled, 1, &b->bundles);
+    return lk_spmv_bundle(s->slices, s->count, BUNDLE_SLOTS, s->tiled, 1, &b->bundles);
 }
 
 static lk_status create(const void *setup, const lk_device *device, void **state) {
@@ -105,8 +105,8 @@ static lk_status run(void *state, const void *arguments, const lk_run *how) {
         product.x = b->ranked_x;
     }
     product.y = lk_spmv_address(a->y);
-    pass p = {s->sliced ? b->kernels->multiply_slices : kernels[s->type].rows, &product, b->bundles.all,
-              .tally = {how, b->bundles.count, 0}};
+    pass p = {s->sliced ? b->kernels->multiply_slices : kernels[s->type].rows, &product,
+              b->bundles.all, .tally = {how, b->bundles.count, 0}};
     lk_parallel_for(s->threads, b->bundles.count, do_piece, &p);
     if (s->slices.split_count)
         run_evenly(b->kernels->finish_splits, &product, s->slices.split_count, SPLITS_AT_ONCE);

@@ -1,4 +1,5 @@
-/* The host's kernels, of which there is a set for each type, and for slices each instruction set. */
+/* The host's kernels, of which there is a set for each type, and for slices each instruction set.
+ */
 #ifndef LK_SPMV_CPU_KERNELS_H
 #define LK_SPMV_CPU_KERNELS_H
 

@@ -9,9 +9,6 @@
 
 #include "cpu/gather.h"
 #include "spmv/slices/parts.h"
-#ifndef LEVEL
-#define LEVEL 3
-#endif
 
 #if SPMV_DOUBLE
 typedef lk_f64 vector;
@@ -22,14 +19,11 @@ typedef lk_f32 vector;
 #endif
 typedef vector loose_vector __attribute__((aligned(sizeof(spmv_real))));
 
-#ifndef AHEAD
-#define AHEAD 2048
-#endif
 enum {
     SIZE = sizeof(spmv_element),
-    REALS = LK_VECTOR_BYTES / sizeof(spmv_real),
     LANES = LK_VECTOR_BYTES / SIZE,
     VECTORS = SPMV_LANES / LANES,
+    AHEAD = 4096 /* bytes: 1024 is 5% slower */
 };
 
 #define EACH_VECTOR _Pragma("GCC unroll 16") for (int v = 0; v < VECTORS; v++)
@@ -45,16 +39,11 @@ typedef union lane_sums {
 
 /* Where a slice is read, at its current slot. */
 typedef struct cursor {
+    const spmv_step *step;
+    int run, within; /* slots of a step, and those of this one that are done */
     const uchar *offsets, *values, *dictionary;
+    const spmv_element *x; /* from which bases count */
 } cursor;
-
-LK_INLINE vector repeat(const uchar *element) {
-    spmv_element one;
-    memcpy(&one, element, sizeof one);
-    vector all;
-    LK_EACH_LANE((int)sizeof(spmv_real)) all[i] = one.part[i % SPMV_PARTS];
-    return all;
-}
 
 LK_INLINE vector swap_parts(vector a) {
     vector swapped;
@@ -69,60 +58,71 @@ LK_INLINE vector load_values(const cursor *c, int code, int v) {
         return (vector)lk_lanes_gather(c->dictionary, SIZE, c->values + v * LANES, 1);
     if (code == SPMV_VALUES_FEW)
         return (vector)lk_lanes_look_up(c->dictionary, SIZE, c->values + v * LANES);
-    return repeat(c->values);
+    return (vector)lk_lanes_repeat(c->values, SIZE);
 }
 
-LK_INLINE void add_slot(sums *s, const cursor *c, const spmv_element *x, uint mask, bool masked,
-                        int offset_bytes, int code) {
+/* The hardware fetches ahead only within a page. */
+LK_INLINE void fetch_ahead(const void *at, int bytes) {
+    for (int line = 0; line < bytes; line += LK_CACHE_LINE)
+        __builtin_prefetch((const char *)at + line + AHEAD);
+}
+
+LK_INLINE void advance(cursor *c, int offset_bytes, int code) {
+    const int lane_bytes = code == SPMV_VALUES_FULL ? SIZE : code != SPMV_VALUES_SHARED;
+    fetch_ahead(c->values, SPMV_LANES * lane_bytes);
+    fetch_ahead(c->offsets, SPMV_LANES * offset_bytes);
+    c->values += spmv_slot_bytes(lane_bytes, offset_bytes, SIZE);
+    if (offset_bytes && ++c->within < c->run)
+        return;
+    c->within = 0;
+    c->step++;
+    c->offsets += SPMV_LANES * offset_bytes;
+}
+
+LK_INLINE void add_slot(sums *s, cursor *c, bool masked, int offset_bytes, int code) {
+    const spmv_element *x = c->x + c->step->base + c->within;
+    const uint mask = c->step->mask;
+    if (!offset_bytes && code != SPMV_VALUES_FULL)
+        fetch_ahead(x, SPMV_LANES * SIZE);
     EACH_VECTOR {
+        const uchar *offsets = c->offsets + v * LANES * offset_bytes;
         const vector a = load_values(c, code, v);
-        const vector b = offset_bytes
-                             ? (vector)lk_lanes_gather(x, SIZE, c->offsets + v * LANES * offset_bytes,
-                                                       offset_bytes)
-                             : ((const loose_vector *)x)[v];
+        const vector b = offset_bytes ? (vector)lk_lanes_gather(x, SIZE, offsets, offset_bytes)
+                                      : ((const loose_vector *)x)[v];
         _Pragma("GCC unroll 2") for (int p = 0; p < SPMV_PARTS; p++) {
-            const vector sum = fuse(a, p ? swap_parts(b) : b, s->of[p][v]);
-            s->of[p][v] = masked ? (vector)lk_lanes_select(mask >> v * LANES, SIZE, (lk_u32)sum,
-                                                           (lk_u32)s->of[p][v])
-                                 : sum;
+            const lk_u32 old = (lk_u32)s->of[p][v];
+            const lk_u32 sum = (lk_u32)fuse(a, p ? swap_parts(b) : b, (vector)old);
+            s->of[p][v] =
+                (vector)(masked ? lk_lanes_select(mask >> v * LANES, SIZE, sum, old) : sum);
         }
     }
-}
-
-LK_INLINE const uchar *pass(const uchar *at, int bytes) {
-    for (int line = 0; line < bytes; line += LK_CACHE_LINE)
-        __builtin_prefetch(at + line + AHEAD, 0, LEVEL);
-    return at + bytes;
+    advance(c, offset_bytes, code);
 }
 
 LK_INLINE void sum_slice_as(const lk_spmv_slices *m, spmv_slice slice, const spmv_element *x,
                             lane_sums *result, int offset_bytes, int code) {
-    const int run = offset_bytes ? spmv_run(slice) : 1;
-    const int count = run == 1 ? spmv_width(slice) : spmv_width(slice) / run;
-    const spmv_step *steps = spmv_steps(m->pattern.data, slice);
-    cursor c = {(const uchar *)steps + spmv_step_bytes(count),
+    const int run = spmv_run(slice), width = spmv_width(slice);
+    const int count = !offset_bytes || run == 1 ? width : run == 2 ? width / 2 : width / 3;
+    const spmv_step *steps = spmv_steps(m->pattern.data, slice), *end = steps + count;
+    cursor c = {steps,
+                run,
+                0,
+                (const uchar *)steps + spmv_step_bytes(count),
                 spmv_at(m->values.data, slice.values),
-                spmv_at(m->values.data, spmv_dictionary(slice))};
-    const int lane_bytes = code == SPMV_VALUES_FULL ? SIZE : code != SPMV_VALUES_SHARED;
-    const int slot_bytes = spmv_slot_bytes(lane_bytes, offset_bytes, SIZE);
-    const int first_column = spmv_first_column(slice);
+                spmv_at(m->values.data, spmv_dictionary(slice)),
+                x + spmv_first_column(slice)};
     sums s;
     EACH_VECTOR SPMV_EACH_PART s.of[p][v] = (vector){0};
-    for (const spmv_step *step = steps; step < steps + count; step++) {
-        const spmv_element *from = x + (first_column + step->base);
-        int k = 0;
-        do {
-            if (~step->mask)
-                add_slot(&s, &c, from + k, step->mask, true, offset_bytes, code);
-            else
-                add_slot(&s, &c, from + k, 0, false, offset_bytes, code);
-            c.values = lane_bytes ? pass(c.values, slot_bytes) : c.values + slot_bytes;
-        } while (++k < run);
-        c.offsets = pass(c.offsets, SPMV_LANES * offset_bytes);
+    while (c.step < end) {
+        while (c.step < end && !~c.step->mask)
+            add_slot(&s, &c, false, offset_bytes, code);
+        if (c.step < end)
+            add_slot(&s, &c, true, offset_bytes, code);
     }
     EACH_VECTOR {
         const vector straight = s.of[0][v], crossed = s.of[SPMV_PARTS - 1][v];
-        const vector real = straight - swap_parts(straight), imaginary = crossed + swap_parts(crossed);
+        const vector real = straight - swap_parts(straight),
+                     imaginary = crossed + swap_parts(crossed);
         vector both = straight;
         LK_EACH_LANE((int)sizeof(spmv_real)) both[i] = i % 2 ? imaginary[i] : real[i];
         result->vectors[v] = SPMV_PARTS == 1 ? straight : both;
@@ -146,9 +146,10 @@ LK_INLINE spmv_element add_lanes(lane_sums *s) {
     vector all = s->vectors[0];
     EACH_VECTOR all = v ? all + s->vectors[v] : all;
     s->vectors[0] = all;
-    _Pragma("GCC unroll 4") for (int half = LANES / 2; half > 0; half /= 2)
-        for (int lane = 0; lane < half; lane++)
-            SPMV_EACH_PART s->lanes[lane].part[p] += s->lanes[lane + half].part[p];
+    _Pragma("GCC unroll 4") for (int half = LANES / 2; half > 0;
+                                 half /= 2) for (int lane = 0; lane < half; lane++)
+        SPMV_EACH_PART s->lanes[lane]
+            .part[p] += s->lanes[lane + half].part[p];
     return s->lanes[0];
 }
 
@@ -199,18 +200,19 @@ static void finish_splits(const lk_spmv_product *p, int64_t first, int64_t end) 
     const spmv_element *partial_sums = p->partial_sums;
     for (const spmv_split *split = splits + first; split < splits + end; split++) {
         spmv_element *y = (spmv_element *)p->y + split->row;
-        *y = spmv_result(spmv_sum_parts(split, p->store->slices.links, partial_sums, 0, 1), spmv_scales_of(p), y);
+        *y = spmv_result(spmv_sum_parts(split, p->store->slices.links, partial_sums, 0, 1),
+                         spmv_scales_of(p), y);
     }
 }
 
 /* Elements that nothing uses go to a spare place, since a branch would be guessed wrong. */
 static void reorder_x(const lk_spmv_product *p, int64_t first, int64_t end) {
     const int32_t *ranks = p->store->slices.ranks;
-    const uint spare = (uint)p->store->pattern.columns;
+    const int32_t spare = (int32_t)p->store->pattern.columns;
     const spmv_element *x = p->x;
     spmv_element *ranked = p->y;
     for (int64_t column = first; column < end; column++)
-        ranked[min((uint)ranks[column], spare)] = x[column];
+        ranked[ranks[column] + ((spare + 1) & ranks[column] >> 31)] = x[column];
 }
 
 #define SYMBOL(name) LK_ISA_SYMBOL(name)

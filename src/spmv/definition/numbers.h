@@ -1,4 +1,5 @@
-/* Real or complex arithmetic, for the type that SPMV_DOUBLE (0 or 1) and SPMV_PARTS (1 or 2) name. */
+/* Real or complex arithmetic, for the type that SPMV_DOUBLE (0 or 1) and SPMV_PARTS (1 or 2) name.
+ */
 #if SPMV_DOUBLE && !LK_HAS_DOUBLES
 #error "this device has no float64 arithmetic"
 #elif SPMV_DOUBLE
@@ -32,7 +33,9 @@ typedef struct spmv_scales {
     spmv_wide alpha, beta, alpha_imaginary, beta_imaginary;
 } spmv_scales;
 
-#define SPMV_EACH_PART LK_UNROLL for (int p = 0; p < SPMV_PARTS; p++)
+#define SPMV_EACH_PART \
+    LK_UNROLL          \
+    for (int p = 0; p < SPMV_PARTS; p++)
 
 LK_INLINE spmv_number spmv_zero(void) {
     spmv_number zero;

@@ -23,8 +23,8 @@ LK_INLINE lk_long spmv_global_item(void) {
     return (lk_long)lk_group_x() * lk_items_x() + lk_item_x();
 }
 
-/* The sum over each `team` neighbouring work-items, a power of two, for the first of them. The whole
- * group calls it, with a place in `room` for each. */
+/* The sum over each `team` neighbouring work-items, a power of two, for the first of them. The
+ * whole group calls it, with a place in `room` for each. */
 LK_INLINE spmv_number spmv_team_sum(spmv_number own, int team, LK_LOCAL spmv_number *room) {
     const int item = lk_item_x();
     for (int apart = team / 2; apart > 0; apart /= 2) {

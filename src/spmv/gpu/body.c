@@ -49,15 +49,15 @@ static lk_status create(const void *given, const lk_device *device, void **state
     if (!b)
         return LK_ERROR_MEMORY;
     b->gpu = device->gpu;
-    const bool tuned = device->variant == LK_VARIANT_TUNED &&
-                       lk_gpu_get_limits(b->gpu)->group_items >= SPMV_ITEMS;
+    const bool tuned =
+        device->variant == LK_VARIANT_TUNED && lk_gpu_get_limits(b->gpu)->group_items >= SPMV_ITEMS;
     LK_TRY(lk_gpu_job_create(b->gpu, device->threads, &b->job));
     LK_TRY(lk_spmv_store_create(&b->store, setup, tuned, device->threads));
     LK_TRY(b->store.sliced ? lk_spmv_gpu_prepare_slices(b) : lk_spmv_gpu_prepare_rows(b, tuned));
     for (int port = 0; port < PORTS; port++) {
         const int64_t length = port == PORT_X ? b->store.columns : b->store.rows;
-        const lk_array like = {NULL, b->store.type, 1, {lk_max(length, 1)},
-                               .memory = setup->like.memory};
+        const lk_array like = {
+            NULL, b->store.type, 1, {lk_max(length, 1)}, .memory = setup->like.memory};
         LK_TRY(lk_gpu_job_add_port(b->job, &like, port == PORT_Y ? LK_GPU_OUT : LK_GPU_IN));
     }
     return LK_OK;

@@ -43,7 +43,8 @@ typedef struct lk_spmv_vectors {
 } lk_spmv_vectors;
 
 #define LK_SPMV_IN(view) LK_GPU_ARGUMENT((view).buffer), LK_GPU_ARGUMENT((view).offset)
-#define LK_SPMV_RESULT(v) (v)->result[0], (v)->result[1], (v)->result[2], (v)->result[3], (v)->result[4]
+#define LK_SPMV_RESULT(v) \
+    (v)->result[0], (v)->result[1], (v)->result[2], (v)->result[3], (v)->result[4]
 
 /* Stacks what can be, and returns the number of slices that are left. */
 int64_t lk_spmv_stack(spmv_slice *slices, int64_t count);

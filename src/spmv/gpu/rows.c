@@ -25,14 +25,15 @@ static shape shape_of(const lk_sparse *m) {
     return (shape){m->row_indices.type == LK_S64, m->column_indices.type == LK_S64, (int)m->rows};
 }
 
-#define MATRIX(b, s)                                                                             \
-    LK_SPMV_IN((b)->tables[STARTS]), LK_SPMV_IN((b)->tables[COLUMNS]),                           \
-        LK_SPMV_IN((b)->tables[VALUES]), LK_GPU_ARGUMENT((s).wide_starts),                       \
+#define MATRIX(b, s)                                                       \
+    LK_SPMV_IN((b)->tables[STARTS]), LK_SPMV_IN((b)->tables[COLUMNS]),     \
+        LK_SPMV_IN((b)->tables[VALUES]), LK_GPU_ARGUMENT((s).wide_starts), \
         LK_GPU_ARGUMENT((s).wide_columns), LK_GPU_ARGUMENT((s).rows)
 
 static lk_status place(lk_spmv_gpu *b, int index, const lk_array *array) {
     if (array->memory == LK_MEMORY_HOST || !array->shape[0])
-        return lk_spmv_table_put(b, &b->tables[index], lk_spmv_address(array), lk_array_bytes(array));
+        return lk_spmv_table_put(b, &b->tables[index], lk_spmv_address(array),
+                                 lk_array_bytes(array));
     lk_gpu_view view;
     LK_TRY(lk_gpu_view_array(b->gpu, array, &view));
     b->tables[index] = (lk_spmv_table){view.buffer, view.offset, 0};
@@ -48,7 +49,8 @@ static lk_status explain_fault(const lk_spmv_gpu *b) {
     const lk_device device = {.threads = b->store.threads};
     const lk_array like = {.type = b->store.type};
     lk_spmv_setup setup;
-    const lk_status status = lk_spmv_setup_create(&device, &b->store.csr, &like, NULL, true, &setup);
+    const lk_status status =
+        lk_spmv_setup_create(&device, &b->store.csr, &like, NULL, true, &setup);
     lk_spmv_setup_destroy(&setup);
     LK_TRY(status);
     return LK_FAIL(LK_ERROR_ARGUMENT, "the matrix changed while it was being checked");
@@ -72,8 +74,8 @@ static lk_status check_indices(lk_spmv_gpu *b, lk_gpu_program *program) {
                       LK_COUNT(arguments));
     LK_TRY(lk_gpu_job_end(b->job));
     const lk_array here = lk_array_vector(&sound, LK_S32, 1);
-    const lk_array there = {b->tables[SOUND].buffer, LK_S32, 1, {1},
-                            .memory = lk_gpu_get_memory(b->gpu)};
+    const lk_array there = {
+        b->tables[SOUND].buffer, LK_S32, 1, {1}, .memory = lk_gpu_get_memory(b->gpu)};
     LK_TRY(lk_gpu_copy(b->gpu, 1, &here, &there));
     return sound ? LK_OK : explain_fault(b);
 }

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 enum {
-    SMALL_GROUP = 4,    /* bundles: a unit never waits long for a group's last one */
-    SHARED_WIDTH = 8,   /* of slices on average; narrower ones make too little use of x */
+    SMALL_GROUP = 4,     /* bundles: a unit never waits long for a group's last one */
+    SHARED_WIDTH = 8,    /* of slices on average; narrower ones make too little use of x */
     FILLING_SLOTS = 4096 /* a unit: under this, large groups would leave some units idle */
 };
 

@@ -94,7 +94,8 @@ lk_status lk_spmv_gpu_prepare_slices(lk_spmv_gpu *b) {
 }
 
 static lk_gpu_grid grid_of(int64_t items, int group_items) {
-    return (lk_gpu_grid){{(int)lk_divide_up(items, group_items), 1}, {group_items, 1}, .early = true};
+    return (lk_gpu_grid){
+        {(int)lk_divide_up(items, group_items), 1}, {group_items, 1}, .early = true};
 }
 
 #define TABLE(index) LK_GPU_ARGUMENT(b->tables[index].buffer)
@@ -108,12 +109,13 @@ void lk_spmv_gpu_launch_slices(lk_spmv_gpu *b, const lk_spmv_vectors *v) {
     const lk_gpu_argument product[] = {
         TABLE(BUNDLES), LK_GPU_ARGUMENT(b->bundles), TABLE(SLICES), TABLE(PATTERN),
         TABLE(VALUES),  TABLE(PARTIAL_SUMS),         LK_SPMV_IN(x), LK_SPMV_RESULT(v)};
-    const lk_gpu_argument finish[] = {TABLE(SPLITS), LK_GPU_ARGUMENT(splits), TABLE(HEAVY),
-                                      LK_GPU_ARGUMENT(b->heavy), TABLE(LINKS), TABLE(PARTIAL_SUMS),
-                                      LK_SPMV_RESULT(v)};
+    const lk_gpu_argument finish[] = {
+        TABLE(SPLITS), LK_GPU_ARGUMENT(splits), TABLE(HEAVY),     LK_GPU_ARGUMENT(b->heavy),
+        TABLE(LINKS),  TABLE(PARTIAL_SUMS),     LK_SPMV_RESULT(v)};
     if (s->ranks)
-        lk_gpu_job_launch(b->job, b->reorder, grid_of(lk_divide_up(columns, SPMV_MOVES), SPMV_ITEMS),
-                          reorder, LK_COUNT(reorder));
+        lk_gpu_job_launch(b->job, b->reorder,
+                          grid_of(lk_divide_up(columns, SPMV_MOVES), SPMV_ITEMS), reorder,
+                          LK_COUNT(reorder));
     lk_gpu_job_launch(b->job, b->product, grid_of((int64_t)b->bundles * SPMV_LANES, b->items),
                       product, LK_COUNT(product));
     if (splits)

@@ -48,9 +48,10 @@ LK_INLINE void spmv_multiply_stack(const spmv_matrix *m, spmv_slice slice, const
 }
 
 LK_KERNEL_SIZED(SPMV_BUNDLES *SPMV_LANES, SPMV_GROUPS)
-spmv_slices(LK_GLOBAL const spmv_bundle *bundles, int bundle_count, LK_GLOBAL const spmv_slice *slices,
-            LK_GLOBAL const uchar *pattern, LK_GLOBAL const uchar *values,
-            LK_GLOBAL spmv_element *partial_sums, SPMV_IN(x), SPMV_RESULT) {
+spmv_slices(LK_GLOBAL const spmv_bundle *bundles, int bundle_count,
+            LK_GLOBAL const spmv_slice *slices, LK_GLOBAL const uchar *pattern,
+            LK_GLOBAL const uchar *values, LK_GLOBAL spmv_element *partial_sums, SPMV_IN(x),
+            SPMV_RESULT) {
     SPMV_DECLARE_ROOM;
     const spmv_matrix m = {pattern, values, SPMV_ELEMENTS(x)};
     const spmv_sink sink = SPMV_SINK;
@@ -93,7 +94,8 @@ spmv_splits(LK_GLOBAL const spmv_split *splits, int split_count, LK_GLOBAL const
     const spmv_sink sink = SPMV_SINK;
     const int lane = spmv_lane(), crew = spmv_crew();
     const bool together = crew < heavy_count;
-    const lk_long index = together ? heavy[crew] : (lk_long)(crew - heavy_count) * SPMV_LANES + lane;
+    const lk_long index =
+        together ? heavy[crew] : (lk_long)(crew - heavy_count) * SPMV_LANES + lane;
     LK_GLOBAL const spmv_split *split = splits + min(index, (lk_long)split_count - 1);
     const bool mine = together || (index < split_count && !spmv_is_heavy(split));
     lk_invite_next();

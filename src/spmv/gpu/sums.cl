@@ -1,8 +1,8 @@
 /* One lane's sum over a slice.
  *
- * It goes through the slice in batches of steps: first a batch's loads from the matrix, which depend
- * on nothing, then its gathers from x, and then the sums. The matrix is read once, so it leaves the
- * nearest cache to x. Each encoding has a loop of its own. */
+ * It goes through the slice in batches of steps: first a batch's loads from the matrix, which
+ * depend on nothing, then its gathers from x, and then the sums. The matrix is read once, so it
+ * leaves the nearest cache to x. Each encoding has a loop of its own. */
 
 #define SPMV_MOST_SLOTS (3 * SPMV_RUN_BATCH) /* in a batch; SPMV_BATCH is no more */
 

@@ -89,7 +89,9 @@ void lk_spmv_write_offsets(const lk_spmv_lanes *lanes, int64_t columns, lk_spmv_
     int width = 0;
     for (int lane = 0; lane < SPMV_LANES; lane++)
         width = max(width, lanes->lengths[lane]);
-    const int run = lanes->stride > 1 || !width ? 1 : comes_in_runs(lanes, 3) ? 3 : comes_in_runs(lanes, 2) + 1;
+    const int run = lanes->stride > 1 || !width ? 1
+                    : comes_in_runs(lanes, 3)   ? 3
+                                                : comes_in_runs(lanes, 2) + 1;
     const int count = width / run;
     spmv_step *steps = (spmv_step *)(draft->data + draft->used);
     int32_t offsets[SPMV_WIDEST * SPMV_LANES];

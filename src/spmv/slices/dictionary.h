@@ -6,7 +6,7 @@
 
 enum {
     SPMV_WORDS = 256,
-    SPMV_LARGEST = 16,   /* bytes in a value */
+    SPMV_LARGEST = 16,    /* bytes in a value */
     SPMV_BUCKET_BITS = 11 /* few enough words for each bucket that most looks end at the first */
 };
 

@@ -57,7 +57,8 @@ LK_INLINE void fetch_tile(const filling *f, int64_t index, tile *t, int size) {
                 memset(t->values + slot * SPMV_LANES * size, 0, (size_t)SPMV_LANES * size);
         }
     if (code == SPMV_ROWS_ONE) {
-        const lk_spmv_span span = lk_spmv_span_of(f->result, f->values->pattern, spmv_is_partial(s), s.row);
+        const lk_spmv_span span =
+            lk_spmv_span_of(f->result, f->values->pattern, spmv_is_partial(s), s.row);
         const void *from = lk_spmv_values_get(f->values, span.first, span.length, t->values);
         if (from != t->values)
             memcpy(t->values, from, (size_t)span.length * size);
@@ -68,9 +69,11 @@ LK_INLINE void fetch_tile(const filling *f, int64_t index, tile *t, int size) {
         const int row = code == SPMV_ROWS_LISTED ? list[lane] : lane;
         if (row == SPMV_NO_ROW)
             break;
-        const lk_spmv_span span = lk_spmv_span_of(f->result, f->values->pattern, spmv_is_partial(s), s.row + row);
+        const lk_spmv_span span =
+            lk_spmv_span_of(f->result, f->values->pattern, spmv_is_partial(s), s.row + row);
         double room[SPMV_WIDEST * 2];
-        spread_row(t, lane, lk_spmv_values_get(f->values, span.first, span.length, room), span.length, size);
+        spread_row(t, lane, lk_spmv_values_get(f->values, span.first, span.length, room),
+                   span.length, size);
     }
 }
 
@@ -178,7 +181,8 @@ lk_status lk_spmv_slices_fill(lk_spmv_slices *s, const lk_spmv_values *values, i
     const int64_t slot_bytes = SPMV_LANES * (int64_t)lk_type_size(values->to);
     const int64_t bytes = lk_spmv_work(s->slices, s->count) * slot_bytes;
     const int64_t ending = SPMV_WORDS / SPMV_LANES * slot_bytes + SPMV_ALIGNMENT;
-    filling f = {s, values, .draft_bytes = lk_min(bytes, BUNDLE_BYTES + 2 * SPMV_WIDEST * slot_bytes)};
+    filling f = {s, values,
+                 .draft_bytes = lk_min(bytes, BUNDLE_BYTES + 2 * SPMV_WIDEST * slot_bytes)};
     LK_TRY(lk_spmv_bundle(s->slices, s->count, BUNDLE_BYTES / slot_bytes, 0, 1, &f.bundles));
     const int64_t bundles = f.bundles.count;
     f.draft_bytes += ending;

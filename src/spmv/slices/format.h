@@ -6,8 +6,8 @@
  *
  *     base + offset (+ the slice's row, if its rows are in order)
  *
- * where the offset is the lane's own number, or is stored in 16 or 32 bits. Other lanes are padding:
- * their columns exist and may be read, but they must not be added.
+ * where the offset is the lane's own number, or is stored in 16 or 32 bits. Other lanes are
+ * padding: their columns exist and may be read, but they must not be added.
  *
  * A row may be split into segments. Those are stored as rows are, and give partial sums.
  *
@@ -107,5 +107,6 @@ LK_INLINE int spmv_step_bytes(int steps) {
 
 /* The column from which a slice's bases count. */
 LK_INLINE int spmv_first_column(spmv_slice s) {
-    return spmv_row_code(s) == SPMV_ROWS_IN_ORDER || spmv_row_code(s) == SPMV_ROWS_STACKED ? s.row : 0;
+    return spmv_row_code(s) == SPMV_ROWS_IN_ORDER || spmv_row_code(s) == SPMV_ROWS_STACKED ? s.row
+                                                                                           : 0;
 }

@@ -10,8 +10,10 @@
 #include <stdlib.h>
 
 enum {
-    /* Enough that sorting leaves little padding. A listed row counts from its window in 16 bits. */
-    WINDOW_ROWS = 16384,
+    WINDOW_ROWS = 16384, /* a listed row counts from its window in 16 bits */
+    /* Rows are sorted once they hold as much as this many of their longest. More would pad less
+     * than these 3%, but read x in more places at once. */
+    SORTED_ROWS = 512,
     SLOT_BYTES = sizeof(spmv_step) + SPMV_LANES * sizeof(int32_t),
     SLICE_BYTES = SPMV_LIST_BYTES + SPMV_UNIT + SPMV_WIDEST * SLOT_BYTES,
     DRAFT_BYTES = 1 << 18, /* stays in a core's cache */
@@ -50,7 +52,8 @@ static void open_window(window *w, const layout *l, int64_t index) {
     w->layout = l;
     w->partial = index < l->segment_windows;
     w->first = (int)(w->partial ? index : index - l->segment_windows) * WINDOW_ROWS;
-    w->count = (int)lk_min((w->partial ? s->segment_count : l->pattern->rows) - w->first, WINDOW_ROWS);
+    w->count =
+        (int)lk_min((w->partial ? s->segment_count : l->pattern->rows) - w->first, WINDOW_ROWS);
     for (int row = 0; row < w->count; row++)
         w->lengths[row] = (ushort)span_of(w, row).length;
     if (w->partial || !s->split_count)
@@ -74,10 +77,11 @@ static void count_window(void *context, int64_t index, int worker) {
         long_rows += length > SPMV_WIDEST && length != SPLIT;
         entries += length != SPLIT ? length : 0;
     }
-    /* Slices that store offsets pad a sixteenth and a slot each, or in all the widest's slots. */
+    /* Slices that store offsets pad a sixteenth and a slot each, or if sorted, all together as many
+     * slots as their widest has. */
     const int64_t slices = lk_divide_up(short_rows, SPMV_LANES) + long_rows;
     w.layout->tallies[index] =
-        (tally){slices, (entries + entries / 4) / SPMV_LANES + slices + SPMV_WIDEST + 1};
+        (tally){slices, (entries + entries / 16) / SPMV_LANES + slices + SPMV_WIDEST + 1};
 }
 
 static void flush(window *w) {
@@ -102,7 +106,8 @@ static void add_with_offsets(window *w, const lk_spmv_lanes *lanes, spmv_slice s
 
 static void set_lane(lk_spmv_lanes *lanes, int lane, const window *w, int row) {
     lanes->lengths[lane] = w->lengths[row];
-    lanes->columns[lane] = w->lengths[row] ? w->layout->pattern->indices + span_of(w, row).first : NULL;
+    lanes->columns[lane] =
+        w->lengths[row] ? w->layout->pattern->indices + span_of(w, row).first : NULL;
 }
 
 static bool add_rows_in_order(window *w, int first) {
@@ -177,7 +182,6 @@ static void lay_out_window(void *context, int64_t index, int worker) {
     w.draft = (lk_spmv_draft){.data = l->drafts + worker * l->draft_bytes};
     ushort loose[WINDOW_ROWS];
     int count = 0, entries = 0, widest = 0;
-    const int F = getenv("XW") ? atoi(getenv("XW")) : 512;
     for (int first = 0; first < w.count; first += SPMV_LANES) {
         if (first + SPMV_LANES <= w.count && add_rows_in_order(&w, first))
             continue;
@@ -190,7 +194,7 @@ static void lay_out_window(void *context, int64_t index, int worker) {
             loose[count++] = (ushort)row;
             entries += w.lengths[row];
             widest = max(widest, w.lengths[row]);
-            if (count % SPMV_LANES == 0 && entries >= F * widest) {
+            if (count % SPMV_LANES == 0 && entries >= SORTED_ROWS * widest) {
                 add_sorted_rows(&w, loose, count);
                 count = entries = widest = 0;
             }

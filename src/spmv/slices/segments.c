@@ -1,22 +1,24 @@
 /* Cutting rows into segments, whose partial sums are added up at the end.
  *
- * That balances very long rows, and keeps x in the cache: rows are cut where they pass from one tile
- * of columns to the next, and all segments of a tile are multiplied together. A row's entries in
- * tiles where it has few stay in one segment. */
+ * That balances very long rows, and keeps x in the cache: rows are cut where they pass from one
+ * tile of columns to the next, and all segments of a tile are multiplied together. A row's entries
+ * in tiles where it has few stay in one segment. */
 #include "spmv/slices/slices.h"
 
 #include "cpu/pool.h"
 
 #include <stdlib.h>
-#define HOOK(name, value) (getenv(name) ? atoi(getenv(name)) : (value))
 
-/* Busy columns are used so often that a tile of them is worth a place in a GPU's nearest cache, and
- * a partial sum costs about two misses there. Otherwise only long rows are scattered enough to be
- * cut, for a cache further out. */
-#define RANKED_TILE_BITS HOOK("XT", 17)
-#define RANKED_LEAST HOOK("XM", 4)
-#define TILE_BITS HOOK("XU", 19)
-#define LEAST HOOK("XN", 8)
+typedef struct rule {
+    int tile_bits; /* of its bytes of x */
+    int least;     /* entries of a row in one tile that make a segment */
+    int shortest;  /* row that may be cut */
+} rule;
+
+/* Busy columns are used so often that a tile of them earns a place in a GPU's nearest cache, where
+ * a partial sum costs as much as two misses. Otherwise only long rows are cut, for the next cache.
+ */
+static const rule ranked = {17, 4, 16}, unranked = {19, 8, SPMV_WIDEST + 1};
 
 typedef struct tally {
     int64_t splits, segments;
@@ -25,10 +27,10 @@ typedef struct tally {
 typedef struct cutting {
     lk_spmv_slices *result;
     const lk_spmv_pattern *pattern;
-    int tile_bits, least; /* of a tile's columns; entries of a row in one that make a segment */
-    int shortest;         /* row that may be cut */
-    int32_t tile_count;   /* which also stands for several tiles */
-    tally *tallies;       /* for each piece of rows: its own, then those before it */
+    rule rule;
+    int column_bits;    /* of a tile */
+    int32_t tile_count; /* which also stands for several tiles */
+    tally *tallies;     /* for each piece of rows: its own, then those before it */
     /* For each segment, row by row. Null while they are being counted. */
     lk_spmv_span *spans;
     int32_t *tiles, *lengths;
@@ -53,13 +55,13 @@ static int64_t cut_row(const cutting *c, int64_t row, int64_t next) {
     const int64_t first = c->pattern->starts[row], end = c->pattern->starts[row + 1];
     const bool fits = end - first <= SPMV_LONGEST;
     int64_t loose = first;
-    for (int64_t at = first; at + c->least <= end;) {
-        const int32_t tile = indices[at] >> c->tile_bits;
-        if (indices[at + c->least - 1] >> c->tile_bits != tile) {
+    for (int64_t at = first; at + c->rule.least <= end;) {
+        const int32_t tile = indices[at] >> c->column_bits;
+        if (indices[at + c->rule.least - 1] >> c->column_bits != tile) {
             at++;
             continue;
         }
-        const int32_t last = tile << c->tile_bits | ((1 << c->tile_bits) - 1);
+        const int32_t last = tile << c->column_bits | ((1 << c->column_bits) - 1);
         const int64_t past =
             at + 1 + lk_indices_search((lk_indices){(void *)(indices + at), false}, end - at, last);
         if (fits && past - at == end - first)
@@ -76,8 +78,9 @@ static void cut_piece(void *context, int64_t piece, int worker) {
     const lk_spmv_pattern *p = c->pattern;
     const int64_t end = lk_spmv_piece_start(lk_spmv_pattern_starts(p), p->rows, piece + 1);
     tally t = c->tallies[piece];
-    for (int64_t row = lk_spmv_piece_start(lk_spmv_pattern_starts(p), p->rows, piece); row < end; row++) {
-        if (p->starts[row + 1] - p->starts[row] < c->shortest)
+    for (int64_t row = lk_spmv_piece_start(lk_spmv_pattern_starts(p), p->rows, piece); row < end;
+         row++) {
+        if (p->starts[row + 1] - p->starts[row] < c->rule.shortest)
             continue;
         const int64_t next = cut_row(c, row, t.segments);
         if (c->spans && next > t.segments)
@@ -90,7 +93,9 @@ static void cut_piece(void *context, int64_t piece, int worker) {
 /* By tile and then by length, which is to sort a matrix with those for rows and columns. */
 static lk_status order_segments(const cutting *c, int threads) {
     lk_spmv_slices *s = c->result;
-    const lk_sparse keys = {LK_SPARSE_COO, c->tile_count + 1, SPMV_WIDEST + 2,
+    const lk_sparse keys = {LK_SPARSE_COO,
+                            c->tile_count + 1,
+                            SPMV_WIDEST + 2,
                             lk_array_vector(c->tiles, LK_S32, s->segment_count),
                             lk_array_vector(c->lengths, LK_S32, s->segment_count),
                             {0}};
@@ -137,12 +142,12 @@ static lk_status cut(cutting *c, int64_t pieces, int threads) {
 lk_status lk_spmv_slices_cut(lk_spmv_slices *s, const lk_spmv_pattern *p, int element_bytes,
                              int threads) {
     const int64_t pieces = lk_spmv_count_pieces(lk_spmv_pattern_starts(p), p->rows);
-    const int bits = (s->ranks ? RANKED_TILE_BITS : TILE_BITS) - __builtin_ctz(element_bytes);
+    const rule chosen = s->ranks ? ranked : unranked;
+    const int bits = chosen.tile_bits - __builtin_ctz(element_bytes);
     cutting c = {s,
                  p,
+                 chosen,
                  bits,
-                 s->ranks ? RANKED_LEAST : LEAST,
-                 s->ranks ? HOOK("XR", 16) : SPMV_WIDEST + 1,
                  (int32_t)(p->columns >> bits) + 1,
                  .tallies = lk_allocate_zeroed(pieces * (int64_t)sizeof(tally))};
     const lk_status status = c.tallies ? cut(&c, pieces, threads) : LK_ERROR_MEMORY;

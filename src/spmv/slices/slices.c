@@ -57,13 +57,12 @@ lk_status lk_spmv_bundle(const spmv_slice *slices, int64_t count, int64_t slots,
 }
 
 void lk_spmv_slices_describe(const lk_spmv_slices *s, lk_spmv_description *d) {
-    static const lk_spmv_value_code kinds[] = {LK_SPMV_VALUES_SHARED,
-                                               LK_SPMV_VALUES_DICTIONARY, LK_SPMV_VALUES_DICTIONARY,
-                                               LK_SPMV_VALUES_FULL};
+    static const lk_spmv_value_code kinds[] = {LK_SPMV_VALUES_SHARED, LK_SPMV_VALUES_DICTIONARY,
+                                               LK_SPMV_VALUES_DICTIONARY, LK_SPMV_VALUES_FULL};
     d->reordered = s->ranks;
     d->bytes = s->count * (int64_t)sizeof *s->slices + s->pattern.used + s->values.used +
                s->split_count * (int64_t)sizeof *s->splits +
- s->segment_count * (int64_t)sizeof *s->links +
+               s->segment_count * (int64_t)sizeof *s->links +
                (s->ranks ? d->columns * (int64_t)sizeof *s->ranks : 0);
     for (const spmv_slice *slice = s->slices; slice < s->slices + s->count; slice++) {
         const spmv_step *step = spmv_steps(s->pattern.data, *slice);
@@ -74,6 +73,7 @@ void lk_spmv_slices_describe(const lk_spmv_slices *s, lk_spmv_description *d) {
         d->by_columns[spmv_offset_bytes(*slice) / 2] += entries;
         d->by_values[kinds[spmv_value_code(*slice)]] += entries;
         d->in_blocks += run > 1 ? entries : 0;
-        d->in_long_rows += spmv_row_code(*slice) == SPMV_ROWS_ONE || spmv_is_partial(*slice) ? entries : 0;
+        d->in_long_rows +=
+            spmv_row_code(*slice) == SPMV_ROWS_ONE || spmv_is_partial(*slice) ? entries : 0;
     }
 }

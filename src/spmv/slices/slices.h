@@ -14,7 +14,7 @@ enum {
      * one lane it would keep a GPU waiting for its slice. */
     SPMV_WIDEST = 128,
     SPMV_LONGEST = 64 * SPMV_LANES, /* row or segment */
-    SPMV_ALIGNMENT = 128   /* of full values, and of what each thread adds: a GPU's cache line */
+    SPMV_ALIGNMENT = 128 /* of full values, and of what each thread adds: a GPU's cache line */
 };
 
 /* Memory that threads take parts of. It is reserved for the worst case, and only what is taken is
@@ -52,11 +52,11 @@ typedef struct lk_spmv_slices {
     spmv_slice *slices;
     lk_spmv_arena pattern, values;
     int64_t split_count, segment_count;
-    int64_t tiled; /* segments that lie in one tile of columns; they come first */
+    int64_t tiled;      /* segments that lie in one tile of columns; they come first */
     spmv_split *splits; /* and one more, which ends the links */
     int32_t *links;
     lk_spmv_span *segments;
-    int32_t *ranks;     /* null, or where each element of x goes for the product; -1 is nowhere */
+    int32_t *ranks; /* null, or where each element of x goes for the product; -1 is nowhere */
 } lk_spmv_slices;
 
 /* The entries of a segment, or of a row that is not split. */
@@ -68,7 +68,8 @@ static inline lk_spmv_span lk_spmv_span_of(const lk_spmv_slices *slices, const l
 
 void lk_spmv_slices_destroy(lk_spmv_slices *slices);
 
-/* Sets `ranks` and renames the pattern's columns, if that would keep much more of x in the cache. */
+/* Sets `ranks` and renames the pattern's columns, if that would keep much more of x in the cache.
+ */
 lk_status lk_spmv_slices_rank(lk_spmv_slices *slices, lk_spmv_pattern *pattern, int element_bytes,
                               int threads);
 
@@ -92,8 +93,8 @@ typedef struct lk_spmv_bundles {
     spmv_bundle *all; /* for the caller to free */
 } lk_spmv_bundles;
 
-/* Makes bundles of about `slots` of work. Those of segments below `tiled` are dealt evenly among the
- * others, `run` at a time. */
+/* Makes bundles of about `slots` of work. Those of segments below `tiled` are dealt evenly among
+ * the others, `run` at a time. */
 lk_status lk_spmv_bundle(const spmv_slice *slices, int64_t count, int64_t slots, int64_t tiled,
                          int run, lk_spmv_bundles *bundles);
 int64_t lk_spmv_work(const spmv_slice *slices, int64_t count);
