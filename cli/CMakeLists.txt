@@ -7,7 +7,7 @@ add_library(cli OBJECT check.c devices.c files.c help.c main.c options.c progres
                        frames.c frames_report.c interrupt.c names.c
                        signal.c signal_flow.c signal_input.c signal_options.c signal_report.c
                        sobel.c sobel_files.c sobel_options.c sobel_picture.c
-                       spmv.c spmv_check.c spmv_input.c spmv_options.c spmv_report.c
+                       spmv.c spmv_input.c spmv_options.c spmv_report.c
                        stereo.c stereo_files.c stereo_folders.c stereo_options.c stereo_report.c)
 target_link_libraries(cli PUBLIC lockstep_bench lockstep_io_static lockstep_static
                                  PkgConfig::JANSSON m)

@@ -12,16 +12,15 @@ static double lap(double *start) {
     return *start - before;
 }
 
-static lk_status multiply(lk_spmv_job *job) {
-    const lk_spmv_scales scales = {job->alpha[0], job->beta[0], job->alpha[1], job->beta[1]};
+static lk_status multiply(lk_spmv_job *job, const lk_spmv_scales *scales) {
     const lk_run run = {.timing = &job->timing};
     if (job->addend.data)
         memcpy(job->y.data, job->addend.data, (size_t)job->y.shape[0] * lk_type_size(job->y.type));
     if (!job->plan)
-        return lk_spmv(job->device, &job->matrix, &job->x, &job->y, &job->options, &scales, &run,
+        return lk_spmv(job->device, &job->matrix, &job->x, &job->y, &job->options, scales, &run,
                        &job->used);
     lk_device_describe(lk_spmv_plan_device(job->plan), &job->used);
-    return lk_spmv_run(job->plan, &job->x, &job->y, &scales, &run);
+    return lk_spmv_run(job->plan, &job->x, &job->y, scales, &run);
 }
 
 static lk_status carry_out(lk_spmv_job *job) {
@@ -40,13 +39,19 @@ static lk_status carry_out(lk_spmv_job *job) {
         LK_TRY(lk_spmv_plan_create(job->device, &job->matrix, &job->x, &job->options, &job->plan));
         job->seconds.plan = lap(&now);
     }
-    LK_TRY(multiply(job));
+    const lk_spmv_scales scales = {job->alpha[0], job->beta[0], job->alpha[1], job->beta[1]};
+    LK_TRY(multiply(job, &scales));
     job->seconds.run = lap(&now);
     if (job->output)
         LK_TRY(lk_vector_write(job->output, job->device, &job->y, job->format));
     job->seconds.write = lap(&now);
     job->seconds.total = now - start;
-    return job->common.check ? lk_spmv_job_check(job) : LK_OK;
+    if (job->common.check) {
+        LK_TRY(lk_spmv_compare(&job->matrix, &job->options, &job->x, &job->y, &scales, &job->addend,
+                               &job->difference));
+        job->seconds.reference = lap(&now);
+    }
+    return LK_OK;
 }
 
 int lk_command_spmv(int argc, char **argv) {

@@ -45,7 +45,6 @@ void lk_spmv_job_parse(lk_spmv_job *job, int argc, char **argv);
 /* Reads the inputs, and brings the vectors to the type of the result. */
 lk_status lk_spmv_job_read(lk_spmv_job *job);
 
-lk_status lk_spmv_job_check(lk_spmv_job *job);
 int lk_spmv_job_report(const lk_spmv_job *job); /* returns an exit status */
 
 /* A vector whose data the caller frees. Unlike lk_cli_allocate()'s, it may be empty. */

@@ -44,7 +44,7 @@ typedef struct lk_spmv_options {
 } lk_spmv_options;
 
 /* A null pointer means alpha 1 and beta 0. With beta 0, y is never read. The imaginary parts must
- * be 0 for real vectors. */
+ * be 0 for real vectors. They are all rounded to the vectors' precision. */
 typedef struct lk_spmv_scales {
     double alpha, beta;
     double alpha_imaginary, beta_imaginary;
@@ -107,25 +107,26 @@ typedef struct lk_spmv_description {
      * counts as 32-bit and full. */
     int64_t by_columns[LK_SPMV_COLUMN_CODES], by_values[LK_SPMV_VALUE_CODES];
     int64_t in_blocks;    /* entries that share an index with neighbours in their row */
-    int64_t in_long_rows; /* entries of rows that are spread over slices of their own */
+    int64_t in_long_rows; /* entries of rows that are spread over lanes, or cut into segments */
     bool reordered;       /* x is first put in order of use, so that busy columns stay in cache */
     int64_t underflows;   /* values that rounding to the plan's type left zero or subnormal */
 } lk_spmv_description;
 
 LK_API void lk_spmv_plan_describe(const lk_spmv_plan *plan, lk_spmv_description *description);
 
-/* How y compares with the reference's A x. A row of k entries is allowed an error of
- * (k + 2) epsilon (|A||x|), plus underflow, where epsilon is that of the vectors' type. */
+/* How y compares with the reference's. A row of k entries is allowed an error of
+ * (k + 2) epsilon (|A||x|), plus underflow, where epsilon is that of the vectors' type. With scales
+ * that is (k + 4) epsilon (|alpha||A||x| + |beta||y|). */
 typedef struct lk_spmv_difference {
     int64_t wrong;     /* rows with more than that */
     int64_t worst_row; /* the one with the largest share of its allowance; -1 if all are exact */
     double worst;      /* that share */
 } lk_spmv_difference;
 
-/* All arrays are in host memory. */
+/* `old_y` is what beta scaled, and may be null if that is 0. The vectors are in host memory. */
 LK_API lk_status lk_spmv_compare(const lk_sparse *matrix, const lk_spmv_options *options,
-                                 const lk_array *x, const lk_array *y,
-                                 lk_spmv_difference *difference);
+                                 const lk_array *x, const lk_array *y, const lk_spmv_scales *scales,
+                                 const lk_array *old_y, lk_spmv_difference *difference);
 
 #ifdef __cplusplus
 }

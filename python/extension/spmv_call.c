@@ -74,7 +74,8 @@ static PyObject *compare(PyObject *module, PyObject *const *arguments, Py_ssize_
                 lk_py_vector_read(&product.site, arguments[3], "y", &product.y, &y);
     if (done) {
         PyThreadState *thread = PyEval_SaveThread();
-        const lk_status status = lk_spmv_compare(&sparse.matrix, &sparse.options, &x, &y, &d);
+        const lk_status status =
+            lk_spmv_compare(&sparse.matrix, &sparse.options, &x, &y, NULL, NULL, &d);
         PyEval_RestoreThread(thread);
         done = lk_py_check(status);
     }

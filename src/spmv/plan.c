@@ -96,11 +96,8 @@ lk_status lk_spmv_run(lk_spmv_plan *plan, const lk_array *x, const lk_array *y,
     LK_TRY(lk_plan_check_memory(&plan->plan, y, "y"));
     if (s->rows && s->columns && lk_arrays_overlap(x, y))
         return LK_FAIL(LK_ERROR_ARGUMENT, "x and y overlap");
-    const lk_spmv_arrays arrays = {x, y, scales ? *scales : (lk_spmv_scales){.alpha = 1}};
-    if (!lk_spmv_is_complex(s->type) &&
-        (arrays.scales.alpha_imaginary != 0 || arrays.scales.beta_imaginary != 0))
-        return LK_FAIL(LK_ERROR_ARGUMENT, "alpha and beta must be real for %s vectors",
-                       lk_type_name(s->type));
+    lk_spmv_arrays arrays = {.x = x, .y = y};
+    LK_TRY(lk_spmv_check_scales(scales, s->type, &arrays.scales));
     if (s->rows)
         return lk_plan_run(&plan->plan, &arrays, run);
     if (run && run->timing)

@@ -2,6 +2,7 @@
 #include "spmv/source.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 int64_t lk_indices_search(lk_indices indices, int64_t count, int64_t value) {
     int64_t low = 0;
@@ -110,6 +111,23 @@ lk_status lk_spmv_check_product(const lk_sparse *m, const lk_spmv_options *optio
     LK_TRY(lk_sparse_check_shapes(m, x->type));
     const lk_sparse used = options && options->transpose ? lk_sparse_transposed(m) : *m;
     return lk_spmv_check_vectors(x, y, used.rows, used.columns, x->type);
+}
+
+lk_status lk_spmv_check_scales(const lk_spmv_scales *given, lk_type type, lk_spmv_scales *scales) {
+    *scales = given ? *given : (lk_spmv_scales){.alpha = 1};
+    if (!lk_spmv_is_complex(type) && (scales->alpha_imaginary != 0 || scales->beta_imaginary != 0))
+        return LK_FAIL(LK_ERROR_ARGUMENT, "alpha and beta must be real for %s vectors",
+                       lk_type_name(type));
+    /* Every device then has the same ones. */
+    double *const parts[] = {&scales->alpha, &scales->beta, &scales->alpha_imaginary,
+                             &scales->beta_imaginary};
+    for (int i = 0; !lk_spmv_is_double(type) && i < LK_COUNT(parts); i++) {
+        if (isinf((float)*parts[i]) && !isinf(*parts[i]))
+            return LK_FAIL(LK_ERROR_ARGUMENT, "%s is too large for %s", i % 2 ? "beta" : "alpha",
+                           lk_type_name(type));
+        *parts[i] = (float)*parts[i];
+    }
+    return LK_OK;
 }
 
 lk_status lk_spmv_bring_to_host(const lk_device *device, lk_array *vector, void **copy) {

@@ -77,6 +77,13 @@ lk_status lk_spmv_check_vectors(const lk_array *x, const lk_array *y, int64_t ro
 lk_status lk_spmv_check_product(const lk_sparse *matrix, const lk_spmv_options *options,
                                 const lk_array *x, const lk_array *y);
 
+/* Checks a caller's scales, which may be null, and gives those that apply. */
+lk_status lk_spmv_check_scales(const lk_spmv_scales *given, lk_type type, lk_spmv_scales *scales);
+
+static inline bool lk_spmv_reads_y(const lk_spmv_scales *scales) {
+    return scales->beta != 0 || scales->beta_imaginary != 0;
+}
+
 /* Checks the indices of a matrix that has passed that, and is in host memory. */
 lk_status lk_sparse_check_indices(const lk_sparse *matrix, int threads);
 

@@ -10,7 +10,7 @@ set_tests_properties(spmv_example PROPERTIES PASS_REGULAR_EXPRESSION "in the mid
 
 add_library(spmv_support STATIC products.c)
 target_link_libraries(spmv_support PUBLIC lockstep_bench runtime_support)
-foreach(name arguments helpers huge memory plans results)
+foreach(name arguments helpers huge memory nvrtc plans results)
   lk_add_test(spmv_${name} SOURCES test_${name}.c LIBRARIES spmv_support)
 endforeach()
 target_link_libraries(test_spmv_memory PRIVATE counted_allocations)

@@ -44,7 +44,7 @@ static void by_all(const call *c, const char *words) {
                      LK_ERROR_ARGUMENT, words);
         assert_fails(lk_sparse_compress(s->device, &c->m, &csr), LK_ERROR_ARGUMENT, words);
     }
-    assert_fails(lk_spmv_compare(&c->m, NULL, &c->x, &c->y, &(lk_spmv_difference){0}),
+    assert_fails(lk_spmv_compare(&c->m, NULL, &c->x, &c->y, NULL, NULL, &(lk_spmv_difference){0}),
                  LK_ERROR_ARGUMENT, words);
     assert_true(results[0] == -1 && results[1] == -1);
 }
@@ -134,9 +134,9 @@ static void missing_and_mismatched_arguments_are_refused(void **state) {
         lk_spmv(device, &c.m, &c.x, &c.y, &(lk_spmv_options){.transpose = true}, NULL, NULL, NULL),
         lk_sparse_compress(device, NULL, &csr),
         lk_sparse_compress(device, &c.m, NULL),
-        lk_spmv_compare(NULL, NULL, &c.x, &c.y, &(lk_spmv_difference){0}),
-        lk_spmv_compare(&c.m, NULL, &c.x, &c.x, &(lk_spmv_difference){0}),
-        lk_spmv_compare(&c.m, NULL, &c.x, &c.y, NULL),
+        lk_spmv_compare(NULL, NULL, &c.x, &c.y, NULL, NULL, &(lk_spmv_difference){0}),
+        lk_spmv_compare(&c.m, NULL, &c.x, &c.x, NULL, NULL, &(lk_spmv_difference){0}),
+        lk_spmv_compare(&c.m, NULL, &c.x, &c.y, NULL, NULL, NULL),
     };
     for (int i = 0; i < LK_COUNT(statuses); i++)
         if (statuses[i] != LK_ERROR_ARGUMENT)

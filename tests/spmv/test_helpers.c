@@ -50,7 +50,8 @@ static void compressing_sorts_and_adds_up(void **state) {
 
 static lk_spmv_difference compare(const product *p) {
     lk_spmv_difference found;
-    assert_ok(lk_spmv_compare(&p->matrix, &p->c.options.spmv.options, &p->x, &p->y, &found));
+    assert_ok(
+        lk_spmv_compare(&p->matrix, &p->c.options.spmv.options, &p->x, &p->y, NULL, NULL, &found));
     return found;
 }
 
@@ -99,6 +100,33 @@ static void comparing_accepts_the_infinities_that_belong(void **state) {
     product_destroy(&p);
 }
 
+static int64_t count_wrong(double x, double y, const lk_spmv_scales *scales, double old_y) {
+    const lk_sparse three = {LK_SPARSE_CSR,
+                             1,
+                             1,
+                             lk_array_vector((int32_t[]){0, 1}, LK_S32, 2),
+                             lk_array_vector((int32_t[]){0}, LK_S32, 1),
+                             lk_array_vector((double[]){3}, LK_F64, 1)};
+    const lk_array vectors[] = {lk_array_vector(&x, LK_F64, 1), lk_array_vector(&y, LK_F64, 1),
+                                lk_array_vector(&old_y, LK_F64, 1)};
+    lk_spmv_difference found;
+    assert_ok(lk_spmv_compare(&three, NULL, vectors, vectors + 1, scales, vectors + 2, &found));
+    return found.wrong;
+}
+
+static void comparing_minds_scales_and_signs(void **state) {
+    (void)state;
+    const lk_spmv_scales scales = {.alpha = 2, .beta = -1};
+    const double allowed = 5 * DBL_EPSILON * (2 * 15 + 30);
+    assert_int_equal(count_wrong(5, 0.9 * allowed, &scales, 30), 0);
+    assert_int_equal(count_wrong(5, 1.1 * allowed, &scales, 30), 1);
+    assert_int_equal(count_wrong(5, 30, &(lk_spmv_scales){.alpha = 2}, NAN), 0);
+    assert_int_equal(count_wrong(INFINITY, INFINITY, NULL, 0), 0);
+    assert_int_equal(count_wrong(INFINITY, -INFINITY, NULL, 0), 1);
+    assert_int_equal(count_wrong(INFINITY, NAN, NULL, 0), 1);
+    assert_int_equal(count_wrong(NAN, INFINITY, NULL, 0), 1);
+}
+
 static void the_suite_is_sorted_csr(void **state) {
     (void)state;
     static const double lengths[LK_SUITE_KINDS] = {24, 7, 48, 12, 12, 14, 5};
@@ -116,6 +144,7 @@ int main(void) {
         cmocka_unit_test(compressing_sorts_and_adds_up),
         cmocka_unit_test(comparing_allows_the_stated_error),
         cmocka_unit_test(comparing_accepts_the_infinities_that_belong),
+        cmocka_unit_test(comparing_minds_scales_and_signs),
         cmocka_unit_test(the_suite_is_sorted_csr),
     };
     return run_with_subjects(tests, LK_COUNT(tests));

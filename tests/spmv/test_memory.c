@@ -130,7 +130,8 @@ static lk_status do_everything(const product *p, const lk_device *device, const 
     lk_spmv_plan_destroy(plan);
     LK_TRY(updated);
     LK_TRY(lk_spmv(device, &p->matrix, &p->x, &p->y, options, NULL, NULL, NULL));
-    LK_TRY(lk_spmv_compare(&p->matrix, options, &p->x, &p->y, &(lk_spmv_difference){0}));
+    LK_TRY(
+        lk_spmv_compare(&p->matrix, options, &p->x, &p->y, NULL, NULL, &(lk_spmv_difference){0}));
     lk_sparse csr;
     LK_TRY(lk_sparse_compress(device, &p->matrix, &csr));
     lk_sparse_destroy(&csr);

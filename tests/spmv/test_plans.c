@@ -31,8 +31,8 @@ static void cases_get_the_encoding_that_suits_them(void **state) {
         CODES("c128-triples-full", 16_BIT, FULL, 17.5, .blocks = true),
         CODES("f64-far-triples", 32_BIT, DICTIONARY, 5, .blocks = true),
         CODES("f64-long-16", 16_BIT, DICTIONARY, 4, .long_rows = true),
-        CODES("reordered-f32", 32_BIT, SHARED, 5.5, .reordered = true),
-        CODES("reordered-c128", 16_BIT, FULL, 21, .reordered = true),
+        CODES("reordered-f32", 16_BIT, SHARED, 4, .long_rows = true, .reordered = true),
+        CODES("reordered-c128", 16_BIT, FULL, 21, .long_rows = true, .reordered = true),
     };
     for (int i = 0; i < LK_COUNT(wanted); i++) {
         product p = product_create(find_case(wanted[i].name));

@@ -177,8 +177,8 @@ LK_INLINE void store_slice(const lk_spmv_product *p, spmv_slice slice, lane_sums
 static void multiply_slices(const lk_spmv_product *p, int64_t first, int64_t end) {
     const lk_spmv_slices *m = &p->store->slices;
     const spmv_scales scales = spmv_scales_of(p);
-    const bool scaled = scales.alpha != 1 || scales.beta != 0 || scales.alpha_imaginary != 0 ||
-                        scales.beta_imaginary != 0;
+    const bool scaled =
+        scales.alpha != 1 || scales.alpha_imaginary != 0 || lk_spmv_reads_y(&p->scales);
     for (int64_t i = first; i < end; i++) {
         const spmv_slice slice = m->slices[i];
         lane_sums s;

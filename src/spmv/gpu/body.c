@@ -67,7 +67,7 @@ static lk_status run(void *state, const void *arguments, const lk_run *how) {
     lk_spmv_gpu *b = state;
     const lk_spmv_arrays *a = arguments;
     const lk_spmv_scales *s = &a->scales;
-    const bool adds = s->beta != 0 || s->beta_imaginary != 0;
+    const bool adds = lk_spmv_reads_y(s);
     const lk_array *const arrays[] = {b->store.columns ? a->x : NULL, adds ? a->y : NULL, a->y};
     lk_gpu_view views[PORTS];
     LK_TRY(lk_gpu_job_begin(b->job, how, arrays, views));
