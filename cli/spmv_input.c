@@ -2,6 +2,7 @@
 #include "spmv.h"
 
 #include "io/market.h"
+#include "io/vector.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -16,6 +17,13 @@ lk_status lk_spmv_allocate(lk_type type, int64_t length, lk_array *vector) {
 
 static const char *name_of(const lk_spmv_job *job, int input) {
     return strcmp(job->inputs[input], "-") == 0 ? "standard input" : job->inputs[input];
+}
+
+static void warn(const lk_spmv_job *job, int input, const char *cause) {
+    char text[LK_MESSAGE_BYTES];
+    snprintf(text, sizeof text, "%s: %s", name_of(job, input), cause);
+    lk_cli_note(&job->common, "warning: %s", text);
+    json_array_append_new(job->warnings, lk_json_text(text));
 }
 
 static lk_status refuse_overflow(const lk_spmv_job *job, int input, int64_t index, double value) {
@@ -53,12 +61,11 @@ static lk_status convert(const lk_spmv_job *job, int input, const lk_array *from
         underflows += underflow;
     }
     if (underflows) {
-        char text[LK_MESSAGE_BYTES];
+        char text[96];
         snprintf(text, sizeof text,
-                 "%s: %" PRId64 " of its values underflow float32, to zero or to fewer digits",
-                 name_of(job, input), underflows);
-        lk_cli_note(&job->common, "warning: %s", text);
-        json_array_append_new(job->warnings, lk_json_text(text));
+                 "%" PRId64 " of its values underflow float32, to zero or to fewer digits",
+                 underflows);
+        warn(job, input, text);
     }
     return LK_OK;
 }
@@ -93,15 +100,20 @@ static lk_status fit_vector(const lk_spmv_job *job, int input, lk_type type, lk_
 
 /* The vectors come first, since a mistake in them should not wait for a large matrix. */
 static lk_status read_files(lk_spmv_job *job) {
-    if (job->inputs[LK_VECTOR])
-        LK_TRY(lk_vector_read(job->inputs[LK_VECTOR], job->device, &job->x));
-    if (job->inputs[LK_ADDEND])
-        LK_TRY(lk_vector_read(job->inputs[LK_ADDEND], job->device, &job->addend));
+    bool unended[LK_SPMV_INPUTS] = {0};
+    for (int i = LK_VECTOR; i <= LK_ADDEND; i++)
+        if (job->inputs[i])
+            LK_TRY(lk_vector_read_file(job->inputs[i], job->device,
+                                       i == LK_VECTOR ? &job->x : &job->addend, &unended[i]));
     lk_progress progress = lk_progress_start(&job->common, "reading");
     const lk_run run = {.progress = lk_progress_update, .progress_context = &progress};
-    const lk_status status = lk_market_read(job->inputs[LK_MATRIX], job->device, &run, &job->file);
+    const lk_status status =
+        lk_market_read(job->inputs[LK_MATRIX], job->device, &run, &job->file, &unended[LK_MATRIX]);
     lk_progress_finish(&progress);
     job->matrix = job->file;
+    for (int i = 0; status == LK_OK && i < LK_SPMV_INPUTS; i++)
+        if (unended[i])
+            warn(job, i, "no line ending follows its last number, which may be cut short");
     return status;
 }
 

@@ -34,7 +34,7 @@ static lk_status read_matrix(lk_text *text, const lk_device *device, lk_market *
 }
 
 lk_status lk_market_read(const char *path, const lk_device *device, const lk_run *run,
-                         lk_sparse *csr) {
+                         lk_sparse *csr, bool *unended) {
     if (!csr)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the matrix to read into is missing");
     *csr = (lk_sparse){0};
@@ -45,9 +45,11 @@ lk_status lk_market_read(const char *path, const lk_device *device, const lk_run
     if (status == LK_OK)
         status = read_matrix(&text, device, &market, csr);
     lk_table_free(&market.entries);
+    *unended = text.unended && market.entries.count;
     return lk_text_close(&text, status);
 }
 
 lk_status lk_matrix_read(const char *path, const lk_device *device, lk_sparse *csr) {
-    return lk_market_read(path, device, NULL, csr);
+    bool unended;
+    return lk_market_read(path, device, NULL, csr, &unended);
 }

@@ -60,8 +60,9 @@ lk_status lk_market_check_memory(const lk_market *market);
 lk_status lk_market_expand(const lk_device *device, lk_market *market);
 lk_sparse lk_market_coordinates(const lk_market *market);
 
-/* lk_matrix_read(), which tells `run`, if not null, of its progress. */
+/* lk_matrix_read(), which tells `run`, if not null, of its progress, and gives lk_text's `unended`.
+ */
 lk_status lk_market_read(const char *path, const lk_device *device, const lk_run *run,
-                         lk_sparse *csr);
+                         lk_sparse *csr, bool *unended);
 
 #endif

@@ -15,7 +15,7 @@ const char *lk_market_read_count(const char *text, const char *role, int64_t low
         *count = (int64_t)value;
         return end;
     }
-    if (lk_ends_data(*text))
+    if (lk_ends_data(text))
         lk_error_set("%s is missing", role);
     else
         lk_error_set("%s must be a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"%s",
@@ -39,7 +39,7 @@ static inline const char *read_index(const char *text, const char *role, int64_t
 static __attribute__((cold)) const char *refuse_value(const char *text, const char *role) {
     double value = 0;
     const lk_quote word = lk_quote_word(text);
-    if (lk_ends_data(*text))
+    if (lk_ends_data(text))
         lk_error_set("%s is missing", role);
     else if (!lk_ends_token(lk_real_read(text, &value)))
         lk_error_set("%s \"%s\" is not a number that float64 holds", role, word.text);
@@ -87,7 +87,7 @@ static const char *parse_entry(void *context, const char *text, void *const *fie
             return NULL;
     }
     text = text ? lk_skip_blanks(text) : NULL;
-    if (!text || lk_ends_data(*text))
+    if (!text || lk_ends_data(text))
         return text;
     lk_error_set("\"%s\" is one word too many for an entry of this banner",
                  lk_quote_word(text).text);

@@ -39,7 +39,7 @@ lk_status lk_market_find_banner(lk_text *text, bool *found) {
         LK_TRY(lk_text_peek(text, &line));
         const char *rest = line;
         *found = line && skip_signature(&rest);
-        if (*found || !line || !lk_ends_data(*lk_skip_blanks(line)))
+        if (*found || !line || !lk_ends_data(lk_skip_blanks(line)))
             return LK_OK;
     }
 }
@@ -53,9 +53,9 @@ static lk_status read_choice(const char **text, const char *role, const char *wo
 
 static lk_status check_end(const char *text, const char *line) {
     text = lk_skip_blanks(text);
-    return lk_ends_data(*text) ? LK_OK
-                               : LK_FAIL(LK_ERROR_FILE, "\"%s\" is one word too many for %s",
-                                         lk_quote_word(text).text, line);
+    return lk_ends_data(text) ? LK_OK
+                              : LK_FAIL(LK_ERROR_FILE, "\"%s\" is one word too many for %s",
+                                        lk_quote_word(text).text, line);
 }
 
 static lk_status parse_banner(const char *text, lk_market *m) {

@@ -142,15 +142,22 @@ const char *lk_complex_read(const char *text, double value[2], bool *is_complex)
     const bool bracketed = *text == '(';
     value[1] = 0;
     const char *end = lk_real_read(text + bracketed, &value[0]);
-    if (!end || !(is_unit(*end) || *end == '+' || *end == '-'))
+    /* Julia, MATLAB and Octave put a blank on each side of the sign. */
+    const bool spaced = end && *end == ' ' && (end[1] == '+' || end[1] == '-') && end[2] == ' ';
+    if (!end || !(spaced || is_unit(*end) || *end == '+' || *end == '-'))
         return bracketed ? NULL : end; /* a spreadsheet's (1.5) is negative */
     if (is_unit(*end)) {
         value[1] = value[0];
         value[0] = 0;
     } else {
-        end = lk_real_read(end, &value[1]);
+        const bool negated = spaced && end[1] == '-';
+        end = lk_real_read(end + 3 * (ptrdiff_t)spaced, &value[1]);
+        value[1] = negated ? -value[1] : value[1];
     }
-    if (!end || !is_unit(*end) || (bracketed && end[1] != ')'))
+    if (!end || !is_unit(*end))
+        return NULL;
+    end += *end == 'i' && end[1] == 'm';
+    if (bracketed && end[1] != ')')
         return NULL;
     *is_complex = true;
     return end + 1 + bracketed;

@@ -47,7 +47,7 @@ const char *lk_real_read(const char *text, double *value);
 /* A whole number that a double holds exactly. Below 2^53 it may be written as a real one. */
 const char *lk_whole_read(const char *text, double *value);
 
-/* A real number, or one such as 2j, 1.5-2i or (1.5+2j), which sets `*is_complex`. */
+/* A real number, or one such as 2j, 1.5-2i, 1.5 - 2im or (1.5+2j), which sets `*is_complex`. */
 const char *lk_complex_read(const char *text, double value[2], bool *is_complex);
 
 /* Whether a double holds this number exactly. */

@@ -78,7 +78,7 @@ static lk_status parse_piece(const reading *r, piece *p, int64_t limit) {
     int64_t records = 0;
     for (const char *next = p->start; next < p->end; next = lk_next_line(next)) {
         const char *line = next = lk_skip_blanks(next);
-        if (lk_ends_data(*line))
+        if (lk_ends_data(line))
             continue;
         if (records == limit) {
             p->failed = line;

@@ -82,8 +82,11 @@ lk_status lk_text_read_ahead(lk_text *text) {
             text->lines_ahead = lk_text_count_lines(b->bytes, b->bytes + b->held);
             return status;
         }
-        if (got < step && b->held && b->bytes[b->held - 1] != '\n')
+        if (got < step && b->held && b->bytes[b->held - 1] != '\n') {
+            const char c = b->bytes[b->held - 1];
+            text->unended = !text->stream->below && (c == '.' || (c >= '0' && c <= '9'));
             b->bytes[b->held++] = '\n';
+        }
         memset(b->bytes + b->held, 0, PADDING - 1);
         end_lines_in_lf(fresh, b->bytes + b->held);
         const char *end = memrchr(fresh, '\n', (size_t)(b->bytes + b->held - fresh));
@@ -135,9 +138,17 @@ void lk_text_skip(lk_text *text) {
 lk_status lk_text_peek_data(lk_text *text, const char **line) {
     for (;; lk_text_skip(text)) {
         LK_TRY(lk_text_peek(text, line));
-        if (!*line || !lk_ends_data(*lk_skip_blanks(*line)))
+        if (!*line || !lk_ends_data(lk_skip_blanks(*line)))
             return LK_OK;
     }
+}
+
+/* They are in capitals in every language, and have one of three marks, but for German's #NV. */
+bool lk_is_error_cell(const char *word) {
+    const size_t length = strcspn(word, ",; \t\r\n");
+    if (length < 3 || strcspn(word, "abcdefghijklmnopqrstuvwxyz\n") < length)
+        return false;
+    return strcspn(word, "/!?\n") < length || (length == 3 && strncmp(word, "#NV", 3) == 0);
 }
 
 lk_quote lk_quote_word(const char *word) {

@@ -20,6 +20,7 @@ typedef struct lk_text {
     lk_text_block block, ahead;
     const char *next;    /* the start of a line of `block`, or their end */
     int64_t lines_ahead; /* after a failure to read ahead, how many were whole */
+    bool unended;        /* it stops in a number, and no wrapping shows that it is whole */
     const lk_run *run;   /* for progress; may be null */
 } lk_text;
 
@@ -52,9 +53,12 @@ static inline const char *lk_skip_blanks(const char *text) {
     return text;
 }
 
+/* Whether a word that starts with # is a spreadsheet's error, such as #N/A or #DIV/0!. */
+bool lk_is_error_cell(const char *word);
+
 /* Whether a line has no more data from here on. */
-static inline bool lk_ends_data(char c) {
-    return c == '\n' || c == '%' || c == '#';
+static inline bool lk_ends_data(const char *text) {
+    return *text == '\n' || *text == '%' || (*text == '#' && !lk_is_error_cell(text));
 }
 
 /* Takes null. A comment needs a blank before it, or 50% and 1.#INF would be numbers. */

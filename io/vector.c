@@ -52,7 +52,8 @@ static lk_status read_vector(lk_text *text, const lk_device *device, lk_table *v
     return status;
 }
 
-lk_status lk_vector_read(const char *path, const lk_device *device, lk_array *vector) {
+lk_status lk_vector_read_file(const char *path, const lk_device *device, lk_array *vector,
+                              bool *unended) {
     if (!vector)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the vector to read into is missing");
     *vector = (lk_array){0};
@@ -66,5 +67,11 @@ lk_status lk_vector_read(const char *path, const lk_device *device, lk_array *ve
             values.fields[0], values.sizes[0] == sizeof(double) ? LK_F64 : LK_C128, values.count);
     else
         lk_table_free(&values);
+    *unended = text.unended;
     return lk_text_close(&text, status);
+}
+
+lk_status lk_vector_read(const char *path, const lk_device *device, lk_array *vector) {
+    bool unended;
+    return lk_vector_read_file(path, device, vector, &unended);
 }

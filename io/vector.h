@@ -8,4 +8,8 @@
 lk_status lk_vector_read_npy(lk_stream *stream, lk_table *values);
 lk_status lk_vector_read_text(lk_text *text, const lk_device *device, lk_table *values);
 
+/* lk_vector_read(), which gives lk_text's `unended`. */
+lk_status lk_vector_read_file(const char *path, const lk_device *device, lk_array *vector,
+                              bool *unended);
+
 #endif

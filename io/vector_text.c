@@ -29,7 +29,7 @@ static const char *read_cell(reading *r, const char *text, double value[2]) {
             r->is_complex = true;
         return lk_skip_blanks(end);
     }
-    if (lk_ends_data(*text) || is_separator(*text) || (quoted && text[1] == '"'))
+    if (lk_ends_data(text) || is_separator(*text) || (quoted && text[1] == '"'))
         lk_error_set("a value is missing");
     else
         lk_error_set("\"%s\" is not a number that float64 holds", lk_quote_word(text).text);
@@ -38,7 +38,7 @@ static const char *read_cell(reading *r, const char *text, double value[2]) {
 
 /* Spreadsheets pad lines with empty cells. */
 static bool ends_line(const char *text) {
-    return lk_ends_data(text[strspn(text, ",; \t\r")]);
+    return lk_ends_data(text + strspn(text, ",; \t\r"));
 }
 
 static const char *parse_line(void *context, const char *text, void *const *fields, int64_t at) {
@@ -88,17 +88,26 @@ static lk_status read_row(reading *r, const char *text, const lk_stream *stream,
     return LK_OK;
 }
 
-/* Whether a line starts with a word, other than those that stand for a missing value. */
+/* UTF-8 that starts with C2 or E2, or from EE on, is mostly signs: a minus, a currency, wide
+ * digits. */
+static bool is_letter(unsigned char c) {
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' ||
+           (c > 0xC2 && c < 0xEE && c != 0xE2);
+}
+
+/* Whether a line starts with a word, other than those that stand in a value's place. */
 static bool starts_with_word(reading *r, const char *text) {
+    static const char values[] = " na n/a n.a. nan null none missing err true false ";
     const char *word = text + (*text == '"');
-    const char letter = (char)(*word | 0x20);
     double value[2];
-    if (letter < 'a' || letter > 'z' || read_cell(r, text, value))
+    if (!is_letter(*word) || read_cell(r, text, value))
         return false;
-    static const char missing[] = " NA N/A n/a NULL null None none missing ";
     char cell[16];
-    (void)snprintf(cell, sizeof cell, " %.*s ", (int)lk_min(strcspn(word, "\",;\t\r\n"), 12), word);
-    return !strstr(missing, cell);
+    (void)snprintf(cell, sizeof cell, " %.*s ", (int)lk_min(strcspn(word, "\",;:(% \t\r\n"), 12),
+                   word);
+    for (char *c = cell; *c; c++) /* tolower() would follow the locale */
+        *c |= 0x20;
+    return !strstr(values, cell);
 }
 
 /* A title starts with a word, or has two cells of which the first is empty. */
@@ -109,8 +118,9 @@ static bool take_title(reading *r, const char *text) {
     r->indexed = is_separator(*second) && ends_line(second + 1 + strcspn(second + 1, ",;\n"));
     if (!r->indexed && !starts_with_word(r, text))
         return false;
+    text += *text == '"';
     r->paired = strncasecmp(text, "real", 4) == 0 &&
-                strncasecmp(text + 4 + strspn(text + 4, ",; \t"), "imag", 4) == 0;
+                strncasecmp(text + 4 + strspn(text + 4, "\",; \t"), "imag", 4) == 0;
     return true;
 }
 

@@ -107,6 +107,17 @@ def test_pipes_and_text():
     assert scipy.io.mmread("y.mtx").tolist() == [[1], [17]]
 
 
+def test_a_last_number_that_may_be_cut_is_warned_of():
+    text = b"%%MatrixMarket matrix array real general\n1 1\n1.25"
+    for contents, warned in ((text, 2), (text + b"\n", 0), (gzip.compress(text), 0)):
+        Path("a.mtx").write_bytes(contents)
+        y, report = spmv("a.mtx")
+        assert y.tolist() == [1.25**2]
+        assert [each.split(" follows")[0] for each in report["warnings"]] == warned * [
+            "a.mtx: no line ending"
+        ]
+
+
 def test_narrowing():
     write_matrix([[1e-40, 1e-60], [0, np.inf]])
     y, report = spmv(save("x.npy", [1, 1e-39]), "--type", "f32")
