@@ -4,6 +4,11 @@
 #include "core/base.h"
 #include "overlap.h"
 
+enum {
+    GROUP = 8, /* doubles in a cache line */
+    TILE = 64  /* lines that stay in the first cache, even when they share its sets */
+};
+
 static lk_array vector_at(const lk_py_array *array, int64_t index, int64_t length) {
     return (lk_array){array->data,
                       array->type,
@@ -54,19 +59,49 @@ bool lk_py_sparse_request(PyObject *keywords, int cuda, lk_py_request *request) 
     return lk_py_options_parse(keywords, none, &request->settings, NULL);
 }
 
+bool lk_py_scales_read(PyObject *object, lk_spmv_scales *scales) {
+    PyObject *alpha = NULL;
+    PyObject *beta = NULL;
+    *scales = (lk_spmv_scales){.alpha = 1};
+    if (object == Py_None)
+        return true;
+    if (!PyArg_ParseTuple(object, "O!O!", &PyComplex_Type, &alpha, &PyComplex_Type, &beta))
+        return false;
+    *scales = (lk_spmv_scales){PyComplex_RealAsDouble(alpha), PyComplex_RealAsDouble(beta),
+                               PyComplex_ImagAsDouble(alpha), PyComplex_ImagAsDouble(beta)};
+    return true;
+}
+
 bool lk_py_product_read(lk_py_product *product, PyObject *x, PyObject *scales, bool stacked) {
     product->stacked = stacked;
-    product->scales.alpha = 1;
-    if (scales != Py_None) {
-        PyObject *alpha = NULL;
-        PyObject *beta = NULL;
-        if (!PyArg_ParseTuple(scales, "O!O!", &PyComplex_Type, &alpha, &PyComplex_Type, &beta))
-            return false;
-        product->scales =
-            (lk_spmv_scales){PyComplex_RealAsDouble(alpha), PyComplex_RealAsDouble(beta),
-                             PyComplex_ImagAsDouble(alpha), PyComplex_ImagAsDouble(beta)};
-    }
-    return lk_py_array_read(&product->site, x, "x", &product->x);
+    return lk_py_scales_read(scales, &product->scales) &&
+           lk_py_array_read(&product->site, x, "x", &product->x);
+}
+
+/* The columns of a buffer in C order are copied a few at a time, just before their products. A
+ * transposed copy of them all would cost more than the products do. */
+static bool prepare_x(lk_py_product *product) {
+    lk_py_array *x = &product->x;
+    if (product->count < 2 || !x->buffer.obj || !x->type || x->bits < 32 ||
+        lk_py_array_dense_bytes(x) >= 0)
+        return lk_py_array_make_dense(&product->site, "x", x);
+    /* With a copy as large as the result, malloc() would return both to the system every time. */
+    product->grouped = lk_min(product->count / 2, GROUP);
+    product->group = PyMem_Malloc(product->grouped * product->columns * (x->bits / 8));
+    return product->group || PyErr_NoMemory();
+}
+
+static inline void copy_group(const lk_py_product *product, int64_t first, int64_t size) {
+    const int64_t count = lk_min(product->count - first, product->grouped);
+    const int64_t length = product->columns;
+    const int64_t across = product->x.axes.strides[0];
+    const int64_t along = product->x.axes.strides[1];
+    const char *from = (const char *)product->x.data + first * across;
+    char *to = product->group;
+    for (int64_t start = 0; start < length; start += TILE)
+        for (int64_t vector = 0; vector < count; vector++)
+            for (int64_t i = start; i < lk_min(start + TILE, length); i++)
+                memcpy(to + (vector * length + i) * size, from + vector * across + i * along, size);
 }
 
 bool lk_py_product_fits(const lk_py_product *product, int64_t columns) {
@@ -87,8 +122,7 @@ bool lk_py_product_bind(lk_py_product *product, PyObject *out, int64_t rows, int
     product->rows = rows;
     product->columns = columns;
     const lk_py_axes wanted = {x->axes.rank, {stack ? product->count : rows, stack ? rows : 1}};
-    if (!lk_py_array_make_dense(&product->site, "x", x) ||
-        !lk_py_array_result(&product->site, out, x->type, &wanted, y) ||
+    if (!prepare_x(product) || !lk_py_array_result(&product->site, out, x->type, &wanted, y) ||
         !lk_py_check_shape("%s has shape %R, but must have %R", "out", &y->axes, &wanted))
         return false;
     if (lk_py_array_dense_bytes(y) < 0)
@@ -99,10 +133,20 @@ bool lk_py_product_bind(lk_py_product *product, PyObject *out, int64_t rows, int
 void lk_py_product_pair(const lk_py_product *product, int64_t index, lk_array *x, lk_array *y) {
     *x = vector_at(&product->x, index, product->columns);
     *y = vector_at(&product->y, index, product->rows);
+    if (!product->group)
+        return;
+    const int size = product->x.bits / 8;
+    if (index % product->grouped == 0) /* a known size makes each copy one move */
+        size == 4   ? copy_group(product, index, 4)
+        : size == 8 ? copy_group(product, index, 8)
+                    : copy_group(product, index, 16);
+    *x = lk_array_vector(product->group + index % product->grouped * product->columns * size,
+                         x->type, product->columns);
 }
 
 PyObject *lk_py_product_release(lk_py_product *product, bool done) {
     PyObject *result = done ? Py_NewRef(product->y.object) : NULL;
+    PyMem_Free(product->group);
     lk_py_array_release(&product->x);
     lk_py_array_release(&product->y);
     lk_py_site_release(&product->site);

@@ -30,9 +30,12 @@ typedef struct lk_py_product {
     bool stacked;
     int64_t count, rows, columns; /* of vectors, and the lengths of each y and x */
     lk_spmv_scales scales;
+    char *group; /* if not null, dense copies of `grouped` of x's vectors */
+    int64_t grouped;
 } lk_py_product;
 
-/* `scales` is None, or alpha and beta as complex numbers. */
+/* Scales are None, or alpha and beta as complex numbers. */
+bool lk_py_scales_read(PyObject *object, lk_spmv_scales *scales);
 bool lk_py_product_read(lk_py_product *product, PyObject *x, PyObject *scales, bool stacked);
 
 /* Whether x has such a shape. It raises nothing. */
@@ -41,7 +44,7 @@ bool lk_py_product_fits(const lk_py_product *product, int64_t columns);
 /* Checks x, and takes `out` for y, or a new array if that is None. */
 bool lk_py_product_bind(lk_py_product *product, PyObject *out, int64_t rows, int64_t columns);
 
-/* Describes one of the `count` pairs. It needs no GIL. */
+/* Describes each of the `count` pairs, in order. It needs no GIL. */
 void lk_py_product_pair(const lk_py_product *product, int64_t index, lk_array *x, lk_array *y);
 
 /* Returns y if it is `done`, and else null. */

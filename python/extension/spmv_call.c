@@ -67,19 +67,23 @@ static PyObject *compare(PyObject *module, PyObject *const *arguments, Py_ssize_
     lk_py_sparse sparse = {0};
     lk_array x;
     lk_array y;
+    lk_py_array old = {0};
+    lk_array old_y;
     lk_spmv_difference d = {0};
-    bool done = lk_py_check_count(count, 4) &&
+    bool done = lk_py_check_count(count, 6) && lk_py_scales_read(arguments[4], &product.scales) &&
                 lk_py_sparse_read(&product.site, arguments[0], arguments[1], &sparse) &&
                 lk_py_vector_read(&product.site, arguments[2], "x", &product.x, &x) &&
-                lk_py_vector_read(&product.site, arguments[3], "y", &product.y, &y);
+                lk_py_vector_read(&product.site, arguments[3], "y", &product.y, &y) &&
+                lk_py_vector_read(&product.site, arguments[5], "out", &old, &old_y);
     if (done) {
         PyThreadState *thread = PyEval_SaveThread();
         const lk_status status =
-            lk_spmv_compare(&sparse.matrix, &sparse.options, &x, &y, NULL, NULL, &d);
+            lk_spmv_compare(&sparse.matrix, &sparse.options, &x, &y, &product.scales, &old_y, &d);
         PyEval_RestoreThread(thread);
         done = lk_py_check(status);
     }
     lk_py_sparse_release(&sparse);
+    lk_py_array_release(&old);
     lk_py_product_release(&product, false);
     return done ? Py_BuildValue("LLd", d.wrong, d.worst_row, d.worst) : NULL;
 }

@@ -50,7 +50,13 @@ def spmv(
     /,
 ) -> Any: ...
 def spmv_compare(
-    matrix: _Sparse, operation: _Operation, x: Any, y: Any, /
+    matrix: _Sparse,
+    operation: _Operation,
+    x: Any,
+    y: Any,
+    scales: tuple[complex, complex] | None,
+    old_y: Any,
+    /,
 ) -> tuple[int, int, float]: ...
 def stream_create(
     operation: str, options: Mapping[str, object], samples: _Format, runs: int, total_bytes: int, /

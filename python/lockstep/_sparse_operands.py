@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, SupportsComplex, SupportsFloat, TypeAlias
 
 from lockstep import _core
 from lockstep._arrays import Array, as_array, astype, to_numpy
-from lockstep._sparse_entries import Entries, inspect_numbers, promote
+from lockstep._sparse_entries import Entries, inspect_numbers, is_sparse, promote
 
 Scale: TypeAlias = SupportsFloat | SupportsComplex
 Scales: TypeAlias = tuple[complex, complex] | None
@@ -40,6 +40,8 @@ def read_operand(
     x: Array, out: Array, scales: Scales, given: str, shape: tuple[int, int], stacked: bool = False
 ) -> Operand:
     """For a matrix of that type and shape. Vectors are x's columns, or if `stacked` its rows."""
+    if is_sparse(x):
+        raise ValueError("x is sparse, but must be dense; try its toarray() or to_dense()")
     x = as_array(x)
     name, axes, place = inspect_numbers(x, "x")
     if len(axes) not in (1, 2) or axes[-1 if stacked else 0] != shape[1]:
@@ -58,12 +60,20 @@ def read_operand(
     return Operand(x, out, turned, name, dtype, place)
 
 
-def check_product(entries: Entries, operation: Operation, x: Array, y: Array) -> None:
-    """Raises RuntimeError unless y is within the bound of the serial reference's A x."""
+def copy_addend(out: Array, scales: Scales) -> Array:
+    """What beta is about to scale, for `check_product`, or None."""
+    return to_numpy(as_array(out)).copy() if scales and scales[1] else None
+
+
+def check_product(
+    entries: Entries, operation: Operation, x: Array, y: Array, scales: Scales, addend: Array
+) -> None:
+    """Raises RuntimeError unless y is within the bound of the serial reference's result."""
     entries, y = entries.on_host(), to_numpy(y)
     x = to_numpy(astype(as_array(x), y.dtype.name))
-    for vector, result in zip(x.T, y.T, strict=True) if y.ndim == 2 else [(x, y)]:
-        wrong, row, share = _core.spmv_compare(entries, operation, vector, result)
+    arrays = x.T, y.T, (y if addend is None else addend).T
+    for vector, result, old in zip(*arrays, strict=True) if y.ndim == 2 else [arrays]:
+        wrong, row, share = _core.spmv_compare(entries, operation, vector, result, scales, old)
         if wrong:
             raise RuntimeError(
                 f"{wrong} of {len(y)} rows differ from the reference: "

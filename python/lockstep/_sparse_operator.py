@@ -12,6 +12,7 @@ from lockstep._sparse_operands import (
     Scale,
     Scales,
     check_product,
+    copy_addend,
     read_operand,
     read_scales,
 )
@@ -75,6 +76,14 @@ class SparseOperator:
             y = _core.sparse_run(plan, o.x, o.out, scales, stacked or o.turned)
         return out if out is not None else y.T if o.turned else y
 
+    def _multiply_checked(self, x: Array, out: Array = None, scales: Scales = None) -> Array:
+        with self._plans.lock:
+            addend = copy_addend(out, scales)
+            y = self._multiply(x, out, scales)
+            entries = self._plans.entries_for(_core.inspect(y, "y")[0])
+            check_product(entries, self._operation, x, y, scales, addend)
+        return y
+
     def __matmul__(self, x: Array) -> Array:
         return self._multiply(x)
 
@@ -83,12 +92,7 @@ class SparseOperator:
 
     def dot(self, x: Array, *, check: bool = False) -> Array:
         """A @ x. `check` raises RuntimeError unless the slow, serial reference agrees."""
-        with self._plans.lock:
-            y = self._multiply(x)
-            if check:
-                entries = self._plans.entries_for(_core.inspect(y, "y")[0])
-                check_product(entries, self._operation, x, y)
-        return y
+        return self._multiply_checked(x) if check else self._multiply(x)
 
     def matvec(self, x: Array) -> Array:
         """A @ x, as a LinearOperator names it."""
@@ -101,11 +105,13 @@ class SparseOperator:
     matmat, rmatmat = matvec, rmatvec
 
     def multiply_add(
-        self, x: Array, out: Array = None, *, alpha: Scale = 1, beta: Scale = 0
+        self, x: Array, out: Array = None, *, alpha: Scale = 1, beta: Scale = 0, check: bool = False
     ) -> Array:
         """Sets out = alpha A x + beta out in one pass, and returns it.
 
         `out` has the result's shape and type, is contiguous (in Fortran order, if it has columns)
-        and does not overlap x. With beta 0 it is never read, and may be left out.
+        and does not overlap x. With beta 0 it is never read, and may be left out. `check` is
+        as for `dot`.
         """
-        return self._multiply(x, out, read_scales(alpha, beta, out))
+        multiply = self._multiply_checked if check else self._multiply
+        return multiply(x, out, read_scales(alpha, beta, out))

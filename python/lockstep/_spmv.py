@@ -6,7 +6,7 @@ from lockstep import _core
 from lockstep._arrays import Array, astype
 from lockstep._devices import DeviceOptions
 from lockstep._sparse_entries import from_matrix
-from lockstep._sparse_operands import Scale, check_product, read_operand, read_scales
+from lockstep._sparse_operands import Scale, check_product, copy_addend, read_operand, read_scales
 
 
 def spmv(
@@ -34,8 +34,9 @@ def spmv(
         alpha: Scales the product.
         beta: Scales what `out` holds. With 0, that is never read.
         out: An array for the result: contiguous, and in Fortran order if it has columns.
-        check: Compare A x with the slow, serial reference, and raise RuntimeError if a row of k
-            entries is off by more than (k + 2) epsilon |A||x|. It takes no `alpha` or `beta`.
+        check: Compare with the slow, serial reference, and raise RuntimeError if a row of k
+            entries is off by more than (k + 2) epsilon |A||x|, or with scales by more than
+            (k + 4) epsilon (|alpha||A||x| + |beta||out|).
         device: "auto", "cpu", "reference", "cuda[:N]" or "opencl[:N]". The default is
             $LOCKSTEP_DEVICE, else "auto". A named device is used, or the call fails.
         variant: "tuned", or "basic" for the plain kernels.
@@ -53,16 +54,15 @@ def spmv(
     if transpose and adjoint:
         raise ValueError("transpose and adjoint exclude each other")
     scales = read_scales(alpha, beta, out)
-    if check and scales != (1, 0):
-        raise ValueError("check compares A x alone, so it takes no alpha or beta")
     source = from_matrix(matrix)
     rows, columns = source.entries.shape
     operation = bool(transpose or adjoint), bool(adjoint)
     shape = (columns, rows) if operation[0] else (rows, columns)
     o = read_operand(x, out, scales, source.given, shape)
     vectors = o.x if o.given == o.dtype else astype(o.x, o.dtype)
+    addend = copy_addend(out, scales) if check else None
     y = _core.spmv(options, source.entries, operation, vectors, o.out, scales, o.turned)
     y = out if out is not None else y.T if o.turned else y
     if check:
-        check_product(source.entries, operation, x, y)
+        check_product(source.entries, operation, x, y, scales, addend)
     return y

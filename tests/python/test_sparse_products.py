@@ -137,7 +137,7 @@ def test_an_infinite_x_reaches_only_its_rows(multiply):
         (X[:, None, None], {}, "x has shape"),
         (2.0, {}, r"x has shape \(\)"),
         (X.astype(str), {}, "dense array of numbers"),
-        (SOURCE.T, {}, "dense array of numbers"),
+        (SOURCE.T, {}, "x is sparse"),
         (X, {"beta": 1}, "needs out"),
         (X, {"alpha": "2"}, "take numbers"),
         (X, {"out": np.zeros(ROWS + 1)}, "out has shape"),
@@ -160,7 +160,6 @@ def test_refused_operands(x, keywords, words):
     ("keywords", "words"),
     [
         ({"transpose": True, "adjoint": True}, "exclude each other"),
-        ({"check": True, "alpha": 2}, "no alpha or beta"),
         ({"out": SOURCE.data[:ROWS]}, "overlaps the matrix"),
     ],
 )
@@ -181,6 +180,33 @@ def test_check_finds_a_wrong_row(monkeypatch):
     monkeypatch.setattr(lk._core, "spmv", lambda *_: wrong)
     with pytest.raises(RuntimeError, match=r"1 of 37 rows differ .* row 5"):
         lk.spmv(SOURCE, X, check=True)
+
+
+@pytest.mark.parametrize("columns", [(), (3,)])
+def test_check_covers_the_scales(monkeypatch, columns):
+    x, old = numbers((COLUMNS, *columns)), numbers((ROWS, *columns))
+    keywords = {"alpha": -2, "beta": 3, "check": True}
+    for product in (lk.SparseMatrix(SOURCE).multiply_add, lambda x, **k: lk.spmv(SOURCE, x, **k)):
+        assert_exact(product(x, out=old.copy("F"), **keywords), 3 * old - 2 * DENSE @ x)
+        assert_exact(product(x, alpha=2j, check=True), 2j * DENSE @ x)
+    monkeypatch.setattr(lk._core, "spmv", lambda *_: old)  # which leaves out as it was
+    with pytest.raises(RuntimeError, match="rows differ"):
+        lk.spmv(SOURCE, x, out=old.copy("F"), **keywords)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.complex64, np.complex128])
+def test_many_columns_with_any_strides(dtype):
+    source = scipy.sparse.hstack([SOURCE] * 5, format="csr").astype(dtype)
+    x = numbers((5 * COLUMNS, 19), dtype)
+    for view in (
+        x,
+        x[::-1, ::-2],
+        np.broadcast_to(x[0], x.shape),
+        x.astype(x.dtype.newbyteorder()),
+    ):
+        expected = source @ view.astype(dtype)
+        assert_exact(lk.SparseMatrix(source) @ view, expected)
+        assert_exact(lk.spmv(source, view), expected)
 
 
 @pytest.mark.parametrize("device", [each for each in lk.devices() if each.available], ids=str)
