@@ -56,6 +56,7 @@ const lk_case lk_spmv_checks[] = {
     {"grid-f32", LK_F32, .options.spmv = {.scale = 0.004, .kind = LK_SUITE_LAPLACIAN}},
     {"grid-f64", LK_F64, .options.spmv = {.scale = 0.027, .kind = LK_SUITE_LAPLACIAN}},
     CASE("tiles-f32", F32, 300, 900001, ANYWHERE, 400, RAGGED, .longest = 40000),
+    CASE("tiles-short-rows", F64, 500, 700001, ANYWHERE, 100, RAGGED),
     CASE("tiles-c128", C128, 90, 300001, ANYWHERE, 150, RAGGED, .distinct = 7, SCALED(2, 1)),
     CASE("windows-exact", F32, 16384, 16384, DIAGONALS, 3, CONSTANT),
     CASE("windows-one-over", F64, 16385, 16385, BAND, 6, RAGGED, SCALED(1, 1)),

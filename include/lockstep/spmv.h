@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-#define LK_SPARSE_MAX_SIDE 2147483600 /* most rows, and most columns; entries have no limit */
+#define LK_SPARSE_MAX_SIDE 2147483600 /* most rows, and most columns; entries may exceed 2^32 */
 
 typedef enum lk_sparse_layout {
     LK_SPARSE_CSR = 0, /* `row_indices` has rows + 1 starts, rising from 0 to the entries */
@@ -40,7 +40,7 @@ LK_API void lk_sparse_destroy(lk_sparse *csr);
 
 typedef struct lk_spmv_options {
     bool transpose;
-    bool conjugate; /* with `transpose`, the adjoint */
+    bool conjugate; /* each value; with `transpose`, that gives the adjoint */
 } lk_spmv_options;
 
 /* A null pointer means alpha 1 and beta 0. With beta 0, y is never read. The imaginary parts must
@@ -66,8 +66,9 @@ LK_API void lk_spmv_plan_destroy(lk_spmv_plan *plan);
 /* The device that the plan runs on. It lasts as long as the plan. */
 LK_API const lk_device *lk_spmv_plan_device(const lk_spmv_plan *plan);
 
-/* Gives the plan new values: one for each entry of the matrix that it was made from, in that order.
- * It waits for the plan's last run. If they are refused, the plan keeps its old ones. */
+/* Gives the plan new values: one for each entry of the matrix that it was made from, in that order,
+ * or a zeroed array for ones. It waits for the plan's last run. If they are refused, the plan keeps
+ * its old ones; if its GPU then fails or is full, runs fail until an update succeeds. */
 LK_API lk_status lk_spmv_plan_update(lk_spmv_plan *plan, const lk_array *values);
 
 /* `x` and `y` are separate dense vectors of the plan's type. A plan for host vectors on a GPU takes

@@ -15,7 +15,8 @@
 /* Element i is from `set` if bit i is, and else from `clear`. Higher bits are ignored. */
 LK_GATHER_INLINE lk_u32 lk_lanes_select(uint32_t bits, int size, lk_u32 set, lk_u32 clear) {
     lk_u32 own;
-    LK_EACH_LANE(4) own[i] = 1U << i * 4 / size;
+    LK_EACH_LANE (4)
+        own[i] = 1U << i * 4 / size;
     const lk_u32 mask = (lk_u32)((own & bits) == own);
     return (set & mask) | (clear & ~mask);
 }

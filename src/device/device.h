@@ -39,7 +39,7 @@ typedef struct lk_work {
 
 /* The device for a plan on arrays like `like`: `device` itself if it was named, and otherwise the
  * one that holds the array, or else the one that finishes first, start-up counted. It fails if the
- * array is on another device than a named one. */
+ * array is on another device than a named one. `work` matters only for a host array. */
 lk_status lk_device_choose(const lk_device *device, const lk_array *like, const lk_work *work,
                            lk_device *chosen);
 

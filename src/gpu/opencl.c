@@ -1,6 +1,7 @@
 /* The OpenCL backend's devices, buffers and programs. Each device has a context of its own. */
 #include "core/base.h"
 #include "gpu/opencl_api.h"
+#include "gpu/opencl_bounds.h"
 #include "gpu/opencl_queue.h"
 #include "gpu/program.h"
 
@@ -206,6 +207,14 @@ static void get_binary(void *program, lk_gpu_binary *binary) {
         free(data);
 }
 
+static lk_status load(lk_gpu *gpu, const lk_gpu_binary *binary, void **program) {
+    int error = 0;
+    *program = lk_opencl.clCreateProgramWithBinary(gpu->context, 1, &devices[gpu->index].id,
+                                                   &binary->bytes, &binary->data, NULL, &error);
+    LK_TRY(lk_opencl_check(error, "clCreateProgramWithBinary"));
+    return build(gpu, *program);
+}
+
 static lk_status compile(lk_gpu *gpu, const char *name, const char *text, void **program,
                          lk_gpu_binary *binary) {
     (void)name;
@@ -213,17 +222,19 @@ static lk_status compile(lk_gpu *gpu, const char *name, const char *text, void *
     *program = lk_opencl.clCreateProgramWithSource(gpu->context, 1, &text, NULL, &error);
     LK_TRY(lk_opencl_check(error, "clCreateProgramWithSource"));
     LK_TRY(build(gpu, *program));
-    if (binary)
-        get_binary(*program, binary);
-    return LK_OK;
-}
-
-static lk_status load(lk_gpu *gpu, const lk_gpu_binary *binary, void **program) {
-    int error = 0;
-    *program = lk_opencl.clCreateProgramWithBinary(gpu->context, 1, &devices[gpu->index].id,
-                                                   &binary->bytes, &binary->data, NULL, &error);
-    LK_TRY(lk_opencl_check(error, "clCreateProgramWithBinary"));
-    return build(gpu, *program);
+    lk_gpu_binary made = {0};
+    if (binary || gpu->sm)
+        get_binary(*program, &made);
+    lk_status status = LK_OK;
+    if (lk_opencl_add_bounds(&made)) {
+        unload(*program);
+        status = load(gpu, &made, program);
+    }
+    if (binary && status == LK_OK)
+        *binary = made;
+    else
+        free(made.data);
+    return status;
 }
 
 static lk_status get_kernel(void *program, const char *name, void **kernel) {

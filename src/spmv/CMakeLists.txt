@@ -1,6 +1,7 @@
 set(shared definition/numbers.h gpu/sizes.h gpu/arguments.cl)
 lk_embed(lk_spmv_rows_text ${shared} definition/row.h gpu/rows.cl)
-lk_embed(lk_spmv_slices_text ${shared} slices/format.h slices/parts.h gpu/sums.cl gpu/slices.cl)
+lk_embed(lk_spmv_slices_text ${shared} slices/format.h slices/parts.h gpu/form.h gpu/cursor.cl
+         gpu/sums.cl gpu/slices.cl)
 
 lk_add_part(lk_spmv
   plan.c setup.c source.c validate.c store.c compare.c pattern.c group.c sort.c values.c

@@ -43,7 +43,7 @@ static terms terms_of(const lk_sparse *csr, const lk_spmv_arrays *a, const lk_ar
     terms t = {2, 0, true, 0, 1};
     for (int64_t at = lk_index(starts, row); at < lk_index(starts, row + 1); at++)
         add_term(&t, element(&csr->values, at), element(a->x, lk_index(columns, at)));
-    if (alpha == 1 && beta == 0)
+    if (!lk_spmv_is_scaled(&a->scales))
         return t;
     terms scaled = {t.roundings, 0, t.all_finite, t.size, fmax(size_of(alpha), 1)};
     add_term(&scaled, alpha, fmin(t.size, DBL_MAX));

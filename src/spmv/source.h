@@ -84,6 +84,10 @@ static inline bool lk_spmv_reads_y(const lk_spmv_scales *scales) {
     return scales->beta != 0 || scales->beta_imaginary != 0;
 }
 
+static inline bool lk_spmv_is_scaled(const lk_spmv_scales *scales) {
+    return scales->alpha != 1 || scales->alpha_imaginary != 0 || lk_spmv_reads_y(scales);
+}
+
 /* Checks the indices of a matrix that has passed that, and is in host memory. */
 lk_status lk_sparse_check_indices(const lk_sparse *matrix, int threads);
 

@@ -85,7 +85,8 @@ lk_status lk_sparse_compress(const lk_device *device, const lk_sparse *matrix, l
     const lk_device alone = {LK_DEVICE_CPU, .threads = 1};
     const lk_array like = {.type = given.values.type ? given.values.type : LK_F64};
     device = device ? device : &alone;
-    *csr = (lk_sparse){0};
+    if (csr != matrix)
+        *csr = (lk_sparse){0};
     LK_TRY(lk_spmv_check_type(like.type, "the values"));
     lk_spmv_setup setup;
     lk_spmv_store store = {0};

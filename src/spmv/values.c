@@ -101,7 +101,7 @@ static lk_status check_piece(void *context, int64_t piece, int worker) {
     for (int64_t entry = piece * LK_SPMV_PIECE; entry < end; entry++) {
         const lk_spmv_number value = add_up(&v, &p, entry);
         bool underflow = false;
-        for (int part = 0; part < (v.from == LK_C128 ? 2 : 1); part++) {
+        for (int part = 0; part < (lk_spmv_is_complex(v.from) ? 2 : 1); part++) {
             const double exact = value.part[part];
             const float rounded = (float)exact;
             if (isinf(rounded) && !isinf(exact))
@@ -118,7 +118,7 @@ static lk_status check_piece(void *context, int64_t piece, int worker) {
 
 lk_status lk_spmv_values_check(const lk_spmv_values *v, int threads, int64_t *underflows) {
     job j = {v, v->pattern->starts[v->pattern->rows], NULL, 0};
-    if (lk_spmv_is_double(v->from) && !lk_spmv_is_double(v->to))
+    if ((lk_spmv_is_double(v->from) || v->pattern->twins.data) && !lk_spmv_is_double(v->to))
         LK_TRY(lk_parallel_try(threads, lk_divide_up(j.entries, LK_SPMV_PIECE), check_piece, &j));
     *underflows = j.underflows;
     return LK_OK;

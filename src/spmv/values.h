@@ -27,7 +27,8 @@ typedef struct lk_spmv_values {
     bool conjugate;
 } lk_spmv_values;
 
-/* Fails if one overflows in narrowing, and counts those that underflow. */
+/* Fails if one, or a sum of duplicates, is too large for a float, and counts those that underflow.
+ */
 lk_status lk_spmv_values_check(const lk_spmv_values *values, int threads, int64_t *underflows);
 
 /* The values of `count` entries from `first` on: where they lie if they need no change, or else

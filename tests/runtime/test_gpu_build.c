@@ -1,6 +1,6 @@
 /* Building programs, on every GPU. */
 #include "each_gpu.h"
-#include "gpu/backend.h"
+#include "gpu/opencl_bounds.h"
 #include "shift.h"
 
 #include <sys/stat.h>
@@ -77,6 +77,16 @@ static void unwritable_cache_is_a_miss(void **state) {
     use_new_cache();
 }
 
+static void ptx_gets_the_bounds_that_its_kernels_ask_for(void **state) {
+    (void)state;
+    char text[] = "a .reqntid 32\n{ } b .reqntid 640\n{ // groups a unit: 12\n }";
+    lk_gpu_binary binary = {text, sizeof text};
+    assert_true(lk_opencl_add_bounds(&binary));
+    assert_string_equal(text, "a .reqntid 32\n{ } b .minnctapersm 12   \n.reqntid 640\n{ \n }");
+    assert_false(lk_opencl_add_bounds(&binary));
+    assert_false(lk_opencl_add_bounds(&(lk_gpu_binary){0}));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(failure_holds_the_log),
@@ -84,6 +94,7 @@ int main(void) {
         cmocka_unit_test(ptx_is_offered_on_nvidia_unless_portable),
         cmocka_unit_test(cache_is_used_and_repaired),
         cmocka_unit_test(unwritable_cache_is_a_miss),
+        cmocka_unit_test(ptx_gets_the_bounds_that_its_kernels_ask_for),
     };
     return run_on_each_gpu(tests, LK_COUNT(tests));
 }

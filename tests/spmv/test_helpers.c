@@ -100,6 +100,16 @@ static void comparing_accepts_the_infinities_that_belong(void **state) {
     product_destroy(&p);
 }
 
+static void duplicates_that_overflow_are_refused(void **state) {
+    (void)state;
+    const int32_t zeros[] = {0, 0};
+    const float values[] = {1, 3e38F, 1, 3e38F};
+    const lk_array indices = lk_array_vector(zeros, LK_S32, 2);
+    lk_sparse m = {LK_SPARSE_COO, 1, 1, indices, indices, lk_array_vector(values, LK_C64, 2)};
+    assert_fails(lk_sparse_compress(NULL, &m, &m), LK_ERROR_ARGUMENT, "6e+38");
+    assert_ptr_equal(m.values.data, values);
+}
+
 static int64_t count_wrong(double x, double y, const lk_spmv_scales *scales, double old_y) {
     const lk_sparse three = {LK_SPARSE_CSR,
                              1,
@@ -145,6 +155,7 @@ int main(void) {
         cmocka_unit_test(comparing_allows_the_stated_error),
         cmocka_unit_test(comparing_accepts_the_infinities_that_belong),
         cmocka_unit_test(comparing_minds_scales_and_signs),
+        cmocka_unit_test(duplicates_that_overflow_are_refused),
         cmocka_unit_test(the_suite_is_sorted_csr),
     };
     return run_with_subjects(tests, LK_COUNT(tests));

@@ -2,6 +2,8 @@
 #include "products.h"
 #include "tests/runtime/allocations.h"
 
+#include <pthread.h>
+
 static lk_array upload(const subject *s, const lk_array *array) {
     lk_array resident = {0};
     if (array->type) {
@@ -45,6 +47,15 @@ static void check_resident(const product *p, const subject *s) {
     product_reset(p);
     assert_ok(lk_spmv(s->device, &m, &p->x, &p->y, options, scales_of(p), NULL, NULL));
     assert_exact(p, s);
+    /* With one vector on it, "auto" takes that GPU. */
+    lk_device *any = NULL;
+    assert_ok(lk_device_open(&(lk_device_options){.name = "auto"}, &any));
+    product_reset(p);
+    assert_ok(lk_spmv(any, host, &x, &p->y, options, scales_of(p), NULL, NULL));
+    assert_exact(p, s);
+    assert_ok(lk_spmv(any, host, &p->x, &y, options, scales_of(p), NULL, NULL));
+    assert_exact_there(p, s, &y);
+    lk_device_close(any);
     lk_array *const arrays[] = {&m.row_indices, &m.column_indices, &m.values, &x, &y};
     for (int i = 0; i < LK_COUNT(arrays); i++)
         lk_array_destroy(s->device, arrays[i]);
@@ -53,9 +64,9 @@ static void check_resident(const product *p, const subject *s) {
 static void matrices_and_vectors_may_be_on_a_gpu(void **state) {
     (void)state;
     static const char *const names[] = {
-        "f32-core-mixed",   "f64-core-scaled",    "layout-csr-wide",
-        "layout-csr-messy", "layout-csr-adjoint", "layout-csc-messy",
-        "layout-coo-messy", "values-none",        "values-widened"};
+        "f32-core-mixed",     "f64-core-scaled",  "layout-csr-wide",  "layout-csr-messy",
+        "layout-csr-adjoint", "layout-csc-messy", "layout-coo-messy", "values-none",
+        "values-widened",     "shape-huge-row"};
     for (int i = 0; i < LK_COUNT(names); i++) {
         product p = product_create(find_case(names[i]));
         EACH_SUBJECT (s)
@@ -138,9 +149,8 @@ static lk_status do_everything(const product *p, const lk_device *device, const 
     return LK_OK;
 }
 
-static void a_failed_allocation_leaks_nothing(void **state) {
-    (void)state;
-    product p = product_create(find_case("layout-coo-adjoint"));
+static void fail_each_allocation(const char *name) {
+    product p = product_create(find_case(name));
     for (const subject *s = subjects; s->device && s->target.on_host; s++) {
         lk_device *device = NULL;
         assert_ok(lk_target_open(&s->target, 1, &device));
@@ -159,6 +169,67 @@ static void a_failed_allocation_leaks_nothing(void **state) {
     product_destroy(&p);
 }
 
+static void a_failed_allocation_leaks_nothing(void **state) {
+    (void)state;
+    fail_each_allocation("layout-coo-adjoint");
+    fail_each_allocation("length-2049");
+}
+
+/* A GPU's arrays are replaced one by one, and a failure may come between two. */
+static void a_failed_update_gives_no_wrong_product(void **state) {
+    (void)state;
+    product p = product_create(find_case("f32-stencil"));
+    product other = product_create(find_case("f32-stencil"));
+    for (int64_t at = 0; at < other.matrix.values.shape[0]; at++)
+        lk_vector_set(&other.matrix.values, at, (double)(at % 1000));
+    product_expect(&other);
+    EACH_SUBJECT (s) {
+        lk_spmv_plan *plan = product_plan(&p, s->device);
+        for (int failing = 1;; failing++) {
+            allocations = 0;
+            failing_allocation = failing;
+            const lk_status status = lk_spmv_plan_update(plan, &other.matrix.values);
+            failing_allocation = 0;
+            if (status == LK_OK)
+                break;
+            if (lk_spmv_run(plan, &p.x, &p.y, NULL, NULL) == LK_OK)
+                assert_exact(&p, s);
+            else
+                assert_non_null(strstr(lk_error_message(), "update failed"));
+        }
+        product_run(&other, plan);
+        assert_exact(&other, s);
+        lk_spmv_plan_destroy(plan);
+    }
+    product_destroy(&p);
+    product_destroy(&other);
+}
+
+static void *plan_on_the_cpu(void *context) {
+    lk_device *device = NULL;
+    assert_ok(lk_device_open(&(lk_device_options){.name = "cpu", .threads = 1}, &device));
+    lk_spmv_plan *plan = product_plan(context, device);
+    product_run(context, plan);
+    lk_spmv_plan_destroy(plan);
+    lk_device_close(device);
+    return NULL;
+}
+
+/* That is all that musl gives a thread. */
+static void a_plan_fits_a_stack_of_128_kib(void **state) {
+    (void)state;
+    product p = product_create(find_case("reordered-c128"));
+    pthread_attr_t attributes;
+    pthread_t thread;
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, 128 << 10), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, plan_on_the_cpu, &p), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    pthread_attr_destroy(&attributes);
+    assert_exact(&p, subjects);
+    product_destroy(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_allocates_nothing), /* before the pool has grown */
@@ -166,6 +237,8 @@ int main(void) {
         cmocka_unit_test(a_bad_index_on_a_gpu_is_refused),
         cmocka_unit_test(a_plan_needs_neither_its_matrix_nor_its_device),
         cmocka_unit_test(a_failed_allocation_leaks_nothing),
+        cmocka_unit_test(a_failed_update_gives_no_wrong_product),
+        cmocka_unit_test(a_plan_fits_a_stack_of_128_kib),
     };
     return run_with_subjects(tests, LK_COUNT(tests));
 }

@@ -9,6 +9,7 @@ typedef unsigned long long lk_ulong;
 #define LK_KERNEL extern "C" __global__ void
 /* For groups of `items` along x, with few enough registers that `groups` fit a unit at once. */
 #define LK_KERNEL_SIZED(items, groups) extern "C" __global__ void __launch_bounds__(items, groups)
+#define lk_bound_registers(groups)
 #define LK_INLINE static __device__ __forceinline__
 #define LK_GLOBAL
 #define LK_LOCAL

@@ -11,6 +11,12 @@ typedef ulong lk_ulong;
 #define LK_KERNEL __kernel void
 #define LK_KERNEL_SIZED(items, groups) \
     __kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
+/* OpenCL C cannot say `groups`. A kernel that needs it repeats it here: see opencl_bounds.h. */
+#if LK_PTX
+#define lk_bound_registers(groups) asm volatile("// groups a unit: %0" : : "n"(groups))
+#else
+#define lk_bound_registers(groups)
+#endif
 #define LK_INLINE static inline __attribute__((always_inline))
 #define LK_GLOBAL __global
 #define LK_LOCAL __local

@@ -53,7 +53,8 @@ static lk_status share_slices(body *b) {
     const lk_spmv_slices *s = &b->store.slices;
     const int64_t size = (int64_t)lk_type_size(b->store.type);
     b->partial_sums = lk_allocate(s->segment_count * size);
-    b->ranked_x = lk_allocate(s->ranks ? (b->store.pattern.columns + 1) * size : 0);
+    const int64_t spare = lk_divide_up(b->store.columns, LK_SPMV_PIECE);
+    b->ranked_x = lk_allocate(s->ranks ? (b->store.pattern.columns + spare) * size : 0);
     if (!b->partial_sums || !b->ranked_x)
         return LK_ERROR_MEMORY;
     return lk_spmv_bundle(s->slices, s->count, BUNDLE_SLOTS, s->tiled, 1, &b->bundles);

@@ -47,7 +47,8 @@ typedef struct cursor {
 
 LK_INLINE vector swap_parts(vector a) {
     vector swapped;
-    LK_EACH_LANE((int)sizeof(spmv_real)) swapped[i] = a[i ^ 1];
+    LK_EACH_LANE ((int)sizeof(spmv_real))
+        swapped[i] = a[i ^ 1];
     return swapped;
 }
 
@@ -89,7 +90,8 @@ LK_INLINE void add_slot(sums *s, cursor *c, bool masked, int offset_bytes, int c
         const vector a = load_values(c, code, v);
         const vector b = offset_bytes ? (vector)lk_lanes_gather(x, SIZE, offsets, offset_bytes)
                                       : ((const loose_vector *)x)[v];
-        _Pragma("GCC unroll 2") for (int p = 0; p < SPMV_PARTS; p++) {
+#pragma GCC unroll 2
+        for (int p = 0; p < SPMV_PARTS; p++) {
             const lk_u32 old = (lk_u32)s->of[p][v];
             const lk_u32 sum = (lk_u32)fuse(a, p ? swap_parts(b) : b, (vector)old);
             s->of[p][v] =
@@ -101,8 +103,8 @@ LK_INLINE void add_slot(sums *s, cursor *c, bool masked, int offset_bytes, int c
 
 LK_INLINE void sum_slice_as(const lk_spmv_slices *m, spmv_slice slice, const spmv_element *x,
                             lane_sums *result, int offset_bytes, int code) {
-    const int run = spmv_run(slice), width = spmv_width(slice);
-    const int count = !offset_bytes || run == 1 ? width : run == 2 ? width / 2 : width / 3;
+    const int run = offset_bytes ? spmv_run(slice) : 1,
+              count = spmv_step_of(spmv_width(slice), run);
     const spmv_step *steps = spmv_steps(m->pattern.data, slice), *end = steps + count;
     cursor c = {steps,
                 run,
@@ -112,7 +114,8 @@ LK_INLINE void sum_slice_as(const lk_spmv_slices *m, spmv_slice slice, const spm
                 spmv_at(m->values.data, spmv_dictionary(slice)),
                 x + spmv_first_column(slice)};
     sums s;
-    EACH_VECTOR SPMV_EACH_PART s.of[p][v] = (vector){0};
+    EACH_VECTOR
+        SPMV_EACH_PART s.of[p][v] = (vector){0};
     while (c.step < end) {
         while (c.step < end && !~c.step->mask)
             add_slot(&s, &c, false, offset_bytes, code);
@@ -124,7 +127,8 @@ LK_INLINE void sum_slice_as(const lk_spmv_slices *m, spmv_slice slice, const spm
         const vector real = straight - swap_parts(straight),
                      imaginary = crossed + swap_parts(crossed);
         vector both = straight;
-        LK_EACH_LANE((int)sizeof(spmv_real)) both[i] = i % 2 ? imaginary[i] : real[i];
+        LK_EACH_LANE ((int)sizeof(spmv_real))
+            both[i] = i % 2 ? imaginary[i] : real[i];
         result->vectors[v] = SPMV_PARTS == 1 ? straight : both;
     }
 }
@@ -144,12 +148,13 @@ LK_INLINE void sum_slice_with(const lk_spmv_slices *m, spmv_slice slice, const s
 
 LK_INLINE spmv_element add_lanes(lane_sums *s) {
     vector all = s->vectors[0];
-    EACH_VECTOR all = v ? all + s->vectors[v] : all;
+    EACH_VECTOR
+        all = v ? all + s->vectors[v] : all;
     s->vectors[0] = all;
-    _Pragma("GCC unroll 4") for (int half = LANES / 2; half > 0;
-                                 half /= 2) for (int lane = 0; lane < half; lane++)
-        SPMV_EACH_PART s->lanes[lane]
-            .part[p] += s->lanes[lane + half].part[p];
+#pragma GCC unroll 4
+    for (int half = LANES / 2; half > 0; half /= 2)
+        for (int lane = 0; lane < half; lane++)
+            SPMV_EACH_PART s->lanes[lane].part[p] += s->lanes[lane + half].part[p];
     return s->lanes[0];
 }
 
@@ -163,7 +168,8 @@ LK_INLINE void store_slice(const lk_spmv_product *p, spmv_slice slice, lane_sums
     spmv_element *y = (spmv_element *)(spmv_is_partial(slice) ? p->partial_sums : p->y) + slice.row;
     const ushort *list = spmv_listed_rows(p->store->slices.pattern.data, slice);
     if (code == SPMV_ROWS_IN_ORDER && !scaled)
-        EACH_VECTOR((loose_vector *)y)[v] = s->vectors[v];
+        EACH_VECTOR ((loose_vector *)y)
+            [v] = s->vectors[v];
     else if (code == SPMV_ROWS_IN_ORDER)
         for (int lane = 0; lane < SPMV_LANES; lane++)
             store(y + lane, s->lanes[lane], scales, true);
@@ -177,8 +183,7 @@ LK_INLINE void store_slice(const lk_spmv_product *p, spmv_slice slice, lane_sums
 static void multiply_slices(const lk_spmv_product *p, int64_t first, int64_t end) {
     const lk_spmv_slices *m = &p->store->slices;
     const spmv_scales scales = spmv_scales_of(p);
-    const bool scaled =
-        scales.alpha != 1 || scales.alpha_imaginary != 0 || lk_spmv_reads_y(&p->scales);
+    const bool scaled = lk_spmv_is_scaled(&p->scales);
     for (int64_t i = first; i < end; i++) {
         const spmv_slice slice = m->slices[i];
         lane_sums s;
@@ -205,10 +210,11 @@ static void finish_splits(const lk_spmv_product *p, int64_t first, int64_t end) 
     }
 }
 
-/* Elements that nothing uses go to a spare place, since a branch would be guessed wrong. */
+/* Elements that nothing uses go to the piece's spare place, since a branch would be guessed wrong.
+ */
 static void reorder_x(const lk_spmv_product *p, int64_t first, int64_t end) {
     const int32_t *ranks = p->store->slices.ranks;
-    const int32_t spare = (int32_t)p->store->pattern.columns;
+    const int64_t spare = p->store->pattern.columns + first / LK_SPMV_PIECE;
     const spmv_element *x = p->x;
     spmv_element *ranked = p->y;
     for (int64_t column = first; column < end; column++)

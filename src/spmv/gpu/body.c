@@ -12,6 +12,14 @@ enum {
     PORTS
 };
 
+lk_status lk_spmv_gpu_build(lk_spmv_gpu *b, const lk_spmv_shape *shape, lk_gpu_program **program) {
+    lk_spmv_defines defines;
+    const lk_gpu_source source = lk_spmv_source(b->store.type, shape, &defines);
+    lk_gpu_job_destroy(b->code);
+    LK_TRY(lk_gpu_job_create(b->gpu, 1, &b->code));
+    return lk_gpu_job_build(b->code, &source, program);
+}
+
 lk_status lk_spmv_table_put(const lk_spmv_gpu *b, lk_spmv_table *table, const void *from,
                             int64_t bytes) {
     if (bytes > table->capacity || !table->buffer) {
@@ -30,6 +38,7 @@ lk_status lk_spmv_table_put(const lk_spmv_gpu *b, lk_spmv_table *table, const vo
 static void destroy(void *state) {
     lk_spmv_gpu *b = state;
     lk_gpu_job_destroy(b->job);
+    lk_gpu_job_destroy(b->code);
     for (int i = 0; i < LK_SPMV_TABLES; i++)
         if (b->tables[i].capacity)
             lk_gpu_release(b->gpu, b->tables[i].buffer);
@@ -39,8 +48,11 @@ static void destroy(void *state) {
 
 lk_status lk_spmv_gpu_refresh(void *state) {
     lk_spmv_gpu *b = state;
+    b->torn = true;
     LK_TRY(lk_gpu_job_wait(b->job));
-    return b->store.sliced ? lk_spmv_gpu_send_slices(b) : lk_spmv_gpu_send_rows(b);
+    LK_TRY(b->store.sliced ? lk_spmv_gpu_send_slices(b) : lk_spmv_gpu_send_rows(b));
+    b->torn = false;
+    return LK_OK;
 }
 
 static lk_status create(const void *given, const lk_device *device, void **state) {
@@ -67,6 +79,8 @@ static lk_status run(void *state, const void *arguments, const lk_run *how) {
     lk_spmv_gpu *b = state;
     const lk_spmv_arrays *a = arguments;
     const lk_spmv_scales *s = &a->scales;
+    if (b->torn)
+        return LK_FAIL(LK_ERROR_DEVICE, "the plan has no values, since its last update failed");
     const bool adds = lk_spmv_reads_y(s);
     const lk_array *const arrays[] = {b->store.columns ? a->x : NULL, adds ? a->y : NULL, a->y};
     lk_gpu_view views[PORTS];

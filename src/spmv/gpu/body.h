@@ -22,6 +22,8 @@ typedef struct lk_spmv_gpu {
     lk_spmv_store store;
     lk_gpu *gpu;
     lk_gpu_job *job;
+    lk_gpu_job *code; /* holds only the kernels, so that they can be replaced */
+    bool torn;        /* an update failed half way */
     lk_gpu_kernel *product, *finish, *reorder;
     lk_spmv_table tables[LK_SPMV_TABLES];
     lk_spmv_shape shape;
@@ -30,6 +32,10 @@ typedef struct lk_spmv_gpu {
     int bundles; /* of slices */
     int heavy;   /* split rows that are */
 } lk_spmv_gpu;
+
+/* Replaces the program with that of lk_spmv_source(). */
+lk_status lk_spmv_gpu_build(lk_spmv_gpu *body, const lk_spmv_shape *shape,
+                            lk_gpu_program **program);
 
 /* Makes a table large enough, and copies host memory to it unless `from` is null. If it cannot grow
  * it stays as it was. */

@@ -64,7 +64,7 @@ static lk_status check_indices(lk_spmv_gpu *b, lk_gpu_program *program) {
     const int columns = (int)b->store.columns;
     int32_t sound = 1;
     lk_gpu_kernel *kernel = NULL;
-    LK_TRY(lk_gpu_job_kernel(b->job, program, "spmv_check", &kernel));
+    LK_TRY(lk_gpu_job_kernel(b->code, program, "spmv_check", &kernel));
     LK_TRY(lk_spmv_table_put(b, &b->tables[SOUND], &sound, sizeof sound));
     const lk_gpu_argument arguments[] = {MATRIX(b, s), LK_GPU_ARGUMENT(entries),
                                          LK_GPU_ARGUMENT(columns), LK_GPU_ARGUMENT(items),
@@ -87,11 +87,9 @@ lk_status lk_spmv_gpu_prepare_rows(lk_spmv_gpu *b, bool tuned) {
     while (tuned && b->team < SPMV_ITEMS &&
            b->team * ENTRIES_A_MEMBER * m->rows < lk_sparse_entries(m))
         b->team *= 2;
-    lk_spmv_defines defines;
-    const lk_gpu_source source = lk_spmv_source(b->store.type, NULL, &defines);
     lk_gpu_program *program = NULL;
-    LK_TRY(lk_gpu_job_build(b->job, &source, &program));
-    LK_TRY(lk_gpu_job_kernel(b->job, program, tuned ? "spmv_teams" : "spmv_rows", &b->product));
+    LK_TRY(lk_spmv_gpu_build(b, NULL, &program));
+    LK_TRY(lk_gpu_job_kernel(b->code, program, tuned ? "spmv_teams" : "spmv_rows", &b->product));
     LK_TRY(place(b, STARTS, &m->row_indices));
     LK_TRY(place(b, COLUMNS, &m->column_indices));
     LK_TRY(lk_spmv_gpu_send_rows(b));

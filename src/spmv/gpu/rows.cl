@@ -21,26 +21,32 @@ LK_INLINE bool spmv_outgrows(const spmv_csr *a, lk_long row, int team) {
 
 /* A team of work-items shares a row, so that they read neighbouring entries. Then the whole group
  * takes each of its rows that was far too long for a team. */
-LK_KERNEL_SIZED(SPMV_ITEMS, 1)
+LK_KERNEL_SIZED(SPMV_ITEMS, SPMV_TEAM_GROUPS)
 spmv_teams(SPMV_MATRIX, SPMV_IN(x), SPMV_RESULT, int team) {
     LK_SHARED spmv_number room[SPMV_ITEMS];
+    LK_SHARED int left[SPMV_ITEMS];
+    LK_SHARED volatile uint left_count;
     const spmv_csr a = SPMV_CSR;
     const spmv_sink sink = SPMV_SINK;
-    const int item = lk_item_x(), teams = SPMV_ITEMS / team, member = item % team;
-    const lk_long first = (lk_long)lk_group_x() * teams, end = min(first + teams, (lk_long)rows);
-    const lk_long own = first + item / team;
-    const bool fits = own < end && !spmv_outgrows(&a, own, team);
+    const int item = lk_item_x(), member = item & (team - 1);
+    const lk_long own = spmv_global_item() >> lk_highest_bit(team);
+    const bool fits = own < rows && !spmv_outgrows(&a, own, team);
+    lk_bound_registers(SPMV_TEAM_GROUPS);
+    if (item == 0)
+        left_count = 0;
+    lk_barrier();
+    if (own < rows && !fits && member == 0)
+        left[lk_atomic_add(&left_count, 1U)] = (int)own;
     spmv_number sum = fits ? spmv_row_sum(&a, SPMV_ELEMENTS(x), own, member, team) : spmv_zero();
     sum = spmv_team_sum(sum, team, room);
     if (fits && member == 0)
         spmv_store(&sink, own, sum);
-    const bool any = spmv_row_start(&a, end) - spmv_row_start(&a, first) > SPMV_TEAM_TURNS * team;
-    for (lk_long row = first; row < (any ? end : first); row++) {
-        const bool left = spmv_outgrows(&a, row, team);
-        sum = left ? spmv_row_sum(&a, SPMV_ELEMENTS(x), row, item, SPMV_ITEMS) : spmv_zero();
-        sum = spmv_team_sum(sum, left ? SPMV_ITEMS : 1, room);
-        if (left && item == 0)
-            spmv_store(&sink, row, sum);
+    lk_barrier();
+    for (int i = 0, count = (int)left_count; i < count; i++) {
+        sum = spmv_row_sum(&a, SPMV_ELEMENTS(x), left[i], item, SPMV_ITEMS);
+        sum = spmv_team_sum(sum, SPMV_ITEMS, room);
+        if (item == 0)
+            spmv_store(&sink, left[i], sum);
         lk_barrier(); /* without it, PoCL lets every work-item make that store */
     }
 }

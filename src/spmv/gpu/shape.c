@@ -1,55 +1,109 @@
-/* Choosing the sizes of the product on slices. They were measured on an H200, and change no sum. */
+/* Choosing the sizes of the product on slices, which were measured on an H200, and the forms that
+ * get code of their own. Code for them all would take many seconds to build. */
 #include "spmv/gpu/shape.h"
 
 #include <stdio.h>
 
 enum {
-    SMALL_GROUP = 4,     /* bundles: a unit never waits long for a group's last one */
-    SHARED_WIDTH = 8,    /* of slices on average; narrower ones make too little use of x */
-    FILLING_SLOTS = 4096 /* a unit: under this, large groups would leave some units idle */
+    FORMS = 3 * 3 * 3,
+    SMALL_SLOTS = 128,    /* a unit: a smaller matrix takes a few microseconds with any code */
+    SMALL_GROUP = 4,      /* bundles: a unit never waits long for a group's last one */
+    FILLING_SLOTS = 4096, /* a unit: under this, large groups would leave some units idle */
+    SHARED_WIDTH = 8      /* of slices on average; narrower ones make too little use of x */
 };
 
 extern const char lk_spmv_rows_text[], lk_spmv_slices_text[];
 
-bool lk_spmv_shares_gathers(const lk_spmv_slices *s, const lk_gpu_limits *limits) {
-    int64_t slots = 0, gathered = 0;
+typedef struct census {
+    spmv_form forms[FORMS];
+    int64_t slots[FORMS];
+    int64_t all, gathered; /* the latter with an offset for each entry */
+} census;
+
+static void take_census(const lk_spmv_slices *s, lk_type type, census *c) {
     for (const spmv_slice *slice = s->slices; slice < s->slices + s->count; slice++) {
-        slots += spmv_width(*slice);
-        gathered += spmv_offset_bytes(*slice) > 0 && spmv_run(*slice) == 1 ? spmv_width(*slice) : 0;
+        const spmv_form f = spmv_form_of(*slice, (int)lk_type_size(type));
+        const int index = (f.offset_bytes / 2 * 3 + f.run - 1) * 3 + min(f.value_bytes, 2);
+        c->forms[index] = f;
+        c->slots[index] += spmv_width(*slice);
+        c->all += spmv_width(*slice);
+        c->gathered += f.offset_bytes && f.run == 1 ? spmv_width(*slice) : 0;
     }
-    return 2 * gathered > slots && slots >= (int64_t)FILLING_SLOTS * limits->units &&
-           (s->ranks || slots >= SHARED_WIDTH * s->count);
 }
 
-lk_spmv_shape lk_spmv_shape_choose(lk_type type, const lk_gpu_limits *limits, bool has_shuffles,
-                                   bool shares_gathers) {
-    /* A CPU's driver gains nothing from long batches, and takes a minute to compile them. */
+/* Even rare forms, since a group waits for its slowest slice. */
+static void choose_forms(const census *c, lk_spmv_shape *shape) {
+    shape->general = 0;
+    for (int i = 0; i < FORMS; i++) {
+        int ahead = 0;
+        for (int other = 0; other < FORMS; other++)
+            ahead += c->slots[other] > c->slots[i] - (other < i);
+        if (c->slots[i] && ahead < LK_SPMV_MOST_FORMS)
+            shape->forms[shape->form_count++] = c->forms[i];
+        else if (c->slots[i])
+            shape->general = 1;
+    }
+    shape->stacks = c->slots[0] > c->all / 8;
+}
+
+lk_spmv_shape lk_spmv_shape_choose(const lk_spmv_slices *s, lk_type type,
+                                   const lk_gpu_limits *limits, bool has_shuffles) {
+    const int size = (int)lk_type_size(type);
+    /* A CPU's driver builds slowly, so it gets one program for all matrices. */
     if (limits->lanes < SPMV_LANES)
-        return (lk_spmv_shape){1, 1, 64, 2, 2, 2};
-    /* As many bundles run on a unit as leave each the registers for its batches. */
-    const int at_once = type == LK_F32 ? 40 : 32;
-    lk_spmv_shape shape = type == LK_F32    ? (lk_spmv_shape){.batch = 8, 4, 4}
-                          : type == LK_C128 ? (lk_spmv_shape){.batch = 4, 2, 2}
-                                            : (lk_spmv_shape){.batch = 8, 4, 8};
+        return (lk_spmv_shape){
+            1,
+            1,
+            64,
+            4,
+            1,
+            1,
+            6,
+            {{0, 1, 0, 1}, {0, 1, size, 1}, {2, 1, 1, 1}, {2, 3, size, 1}, {4, 1, 0, 1}, {4, 2, 1, 1}}};
+    census c = {0};
+    take_census(s, type, &c);
     /* The bundles of a group are neighbours, so a large one keeps one part of x in the cache. */
-    shape.bundles = !has_shuffles ? 1 : shares_gathers ? at_once : SMALL_GROUP;
+    const bool shares = 2 * c.gathered > c.all && c.all >= (int64_t)FILLING_SLOTS * limits->units &&
+                        (s->ranks || c.all >= SHARED_WIDTH * s->count);
+    /* As many bundles run on a unit as leave each the registers for its batches. */
+    const int at_once = type != LK_F32 ? 32 : shares ? 40 : 48;
+    lk_spmv_shape shape = {.bundles = !has_shuffles ? 1
+                                      : shares      ? at_once
+                                                    : SMALL_GROUP,
+                           .slots = shares ? 64 : 32,
+                           .batch = size == 4   ? 8
+                                    : size == 8 ? 6
+                                                : 4,
+                           .general = 1};
     while (shape.bundles > 1 && shape.bundles * SPMV_LANES > limits->group_items)
         shape.bundles /= 2;
     shape.groups = at_once / shape.bundles;
-    shape.slots = shares_gathers ? 64 : 32;
+    if (c.all >= (int64_t)SMALL_SLOTS * limits->units)
+        choose_forms(&c, &shape);
     return shape;
 }
 
 lk_gpu_source lk_spmv_source(lk_type type, const lk_spmv_shape *shape, lk_spmv_defines *defines) {
-    const int used = snprintf(defines->text, sizeof defines->text,
-                              "#define SPMV_DOUBLE %d\n#define SPMV_PARTS %d\n",
-                              lk_spmv_is_double(type), lk_spmv_is_complex(type) + 1);
+    char *end = defines->text;
+    end += sprintf(end, "#define SPMV_DOUBLE %d\n#define SPMV_PARTS %d\n", lk_spmv_is_double(type),
+                   lk_spmv_is_complex(type) + 1);
     if (!shape)
         return (lk_gpu_source){"SpMV (CSR)", defines->text, lk_spmv_rows_text};
-    (void)snprintf(defines->text + used, sizeof defines->text - (size_t)used,
-                   "#define SPMV_BUNDLES %d\n#define SPMV_GROUPS %d\n#define SPMV_BATCH %d\n"
-                   "#define SPMV_RUN_BATCH %d\n#define SPMV_STACK_BATCH %d\n",
-                   shape->bundles, shape->groups, shape->batch, shape->run_batch,
-                   shape->stack_batch);
+    /* A step of a run or a stack has several loads, so their batches have fewer steps. */
+    const int few = shape->batch > 4 ? 4 : 2;
+    int most = shape->stacks ? few * SPMV_STACK : shape->batch;
+    end = stpcpy(end, "#define SPMV_EACH_FORM(form)");
+    for (const spmv_form *f = shape->forms; f < shape->forms + shape->form_count; f++) {
+        end += sprintf(end, " form(%d, %d, %d, %d)", f->offset_bytes, f->run, f->value_bytes,
+                       f->run > 1 ? few : shape->batch);
+        most = max(most, few * f->run);
+    }
+    (void)sprintf(end,
+                  "\n#define SPMV_BUNDLES %d\n#define SPMV_GROUPS %d\n#define SPMV_MOST %d\n"
+                  "#define SPMV_STACK_BATCH %d\n#define SPMV_ANY_BATCH %d\n",
+                  shape->bundles, shape->groups, most, shape->stacks ? few : 0,
+                  !shape->general     ? 0
+                  : shape->form_count ? few
+                                      : shape->batch);
     return (lk_gpu_source){"SpMV (slices)", defines->text, lk_spmv_slices_text};
 }

@@ -26,7 +26,7 @@ enum {
 static lk_status send_bundles(lk_spmv_gpu *b, spmv_slice *slices, lk_spmv_bundles *bundles) {
     const lk_spmv_slices *s = &b->store.slices;
     memcpy(slices, s->slices, (size_t)s->count * sizeof *slices);
-    const int64_t count = lk_spmv_stack(slices, s->count);
+    const int64_t count = b->shape.stacks ? lk_spmv_stack(slices, s->count) : s->count;
     const int64_t wanted = (int64_t)lk_gpu_get_limits(b->gpu)->units * BUNDLES_A_UNIT;
     const int64_t slots = lk_clamp(lk_spmv_work(slices, count) / wanted, 1, b->shape.slots);
     LK_TRY(lk_spmv_bundle(slices, count, slots, s->tiled, b->shape.bundles, bundles));
@@ -36,11 +36,29 @@ static lk_status send_bundles(lk_spmv_gpu *b, spmv_slice *slices, lk_spmv_bundle
     return LK_OK;
 }
 
+/* New values may want other code. */
+static lk_status build(lk_spmv_gpu *b) {
+    const lk_spmv_shape shape = lk_spmv_shape_choose(
+        &b->store.slices, b->store.type, lk_gpu_get_limits(b->gpu), lk_gpu_has_shuffles(b->gpu));
+    if (memcmp(&shape, &b->shape, sizeof shape) == 0)
+        return LK_OK;
+    lk_gpu_program *program = NULL;
+    b->shape = (lk_spmv_shape){0};
+    LK_TRY(lk_spmv_gpu_build(b, &shape, &program));
+    LK_TRY(lk_gpu_job_kernel(b->code, program, "spmv_slices", &b->product));
+    LK_TRY(lk_gpu_job_kernel(b->code, program, "spmv_splits", &b->finish));
+    LK_TRY(lk_gpu_job_kernel(b->code, program, "spmv_reorder", &b->reorder));
+    b->shape = shape;
+    b->items = shape.bundles * SPMV_LANES;
+    return LK_OK;
+}
+
 lk_status lk_spmv_gpu_send_slices(lk_spmv_gpu *b) {
     lk_spmv_slices *s = &b->store.slices;
     lk_status status = PUT(VALUES, s->values.data, s->values.used);
     lk_spmv_arena_destroy(&s->values);
     LK_TRY(status);
+    LK_TRY(build(b));
     lk_spmv_bundles bundles = {0};
     spmv_slice *slices = lk_allocate(s->count * (int64_t)sizeof *slices);
     status = slices ? send_bundles(b, slices, &bundles) : LK_ERROR_MEMORY;
@@ -64,24 +82,9 @@ static lk_status send_splits(lk_spmv_gpu *b) {
     return PUT(LINKS, s->links, s->segment_count);
 }
 
-static lk_status build(lk_spmv_gpu *b) {
-    const lk_gpu_limits *limits = lk_gpu_get_limits(b->gpu);
-    b->shape = lk_spmv_shape_choose(b->store.type, limits, lk_gpu_has_shuffles(b->gpu),
-                                    lk_spmv_shares_gathers(&b->store.slices, limits));
-    lk_spmv_defines defines;
-    const lk_gpu_source source = lk_spmv_source(b->store.type, &b->shape, &defines);
-    lk_gpu_program *program = NULL;
-    b->items = b->shape.bundles * SPMV_LANES;
-    LK_TRY(lk_gpu_job_build(b->job, &source, &program));
-    LK_TRY(lk_gpu_job_kernel(b->job, program, "spmv_slices", &b->product));
-    LK_TRY(lk_gpu_job_kernel(b->job, program, "spmv_splits", &b->finish));
-    return lk_gpu_job_kernel(b->job, program, "spmv_reorder", &b->reorder);
-}
-
 lk_status lk_spmv_gpu_prepare_slices(lk_spmv_gpu *b) {
     const lk_spmv_slices *s = &b->store.slices;
     const int64_t size = (int64_t)lk_type_size(b->store.type);
-    LK_TRY(build(b));
     LK_TRY(PUT(PATTERN, s->pattern.data, s->pattern.used));
     LK_TRY(lk_spmv_table_put(b, &b->tables[PARTIAL_SUMS], NULL, s->segment_count * size));
     if (s->split_count)

@@ -4,8 +4,11 @@
 /* Without shuffles a group is one bundle's lanes, which add up through local memory. */
 #if LK_HAS_SHUFFLES
 #define SPMV_DECLARE_ROOM LK_LOCAL spmv_number *const room = 0
+#define SPMV_FENCE()
 #else
 #define SPMV_DECLARE_ROOM LK_SHARED spmv_number room[SPMV_LANES]
+/* Beside a barrier that may be skipped, PoCL takes the first work-item's branch for them all. */
+#define SPMV_FENCE() lk_barrier()
 #endif
 
 #if SPMV_DOUBLE
@@ -25,10 +28,6 @@ LK_INLINE spmv_number spmv_add_lanes(spmv_number sum, LK_LOCAL spmv_number *room
 #endif
 }
 
-LK_INLINE int spmv_lane(void) {
-    return lk_item_x() & (SPMV_LANES - 1);
-}
-
 /* The number of this work-item's 32, among all of the launch's. */
 LK_INLINE int spmv_crew(void) {
 #if LK_HAS_SHUFFLES
@@ -41,10 +40,31 @@ LK_INLINE int spmv_crew(void) {
 LK_INLINE void spmv_multiply_stack(const spmv_matrix *m, spmv_slice slice, const spmv_sink *sink) {
     const spmv_form stacked = {0, 1, 0, SPMV_STACK};
     spmv_number sums[SPMV_STACK];
-    spmv_sum_slice_as(sums, m, slice, spmv_lane(), stacked);
+    LK_UNROLL
+    for (int k = 0; k < SPMV_STACK; k++)
+        sums[k] = spmv_zero();
+    spmv_sum_in_batches(sums, m, slice, stacked, SPMV_STACK_BATCH);
     LK_UNROLL
     for (int k = 0; k < SPMV_STACK; k++)
         spmv_store(sink, slice.row + k * spmv_stack_rows(slice) + spmv_lane(), sums[k]);
+}
+
+LK_INLINE void spmv_multiply_slice(const spmv_matrix *m, spmv_slice slice, const spmv_sink *sink,
+                                   LK_GLOBAL spmv_element *partial_sums,
+                                   LK_LOCAL spmv_number *room) {
+    const int code = spmv_row_code(slice), lane = spmv_lane();
+    const int row = code == SPMV_ROWS_LISTED ? spmv_listed_rows(m->pattern, slice)[lane]
+                    : code == SPMV_ROWS_IN_ORDER || lane == 0 ? lane
+                                                              : SPMV_NO_ROW;
+    spmv_number sum = spmv_sum_slice(m, slice);
+    if (code == SPMV_ROWS_ONE)
+        sum = spmv_add_lanes(sum, room);
+    SPMV_FENCE();
+    if (row != SPMV_NO_ROW && spmv_is_partial(slice))
+        partial_sums[slice.row + row] = spmv_narrow(sum);
+    else if (row != SPMV_NO_ROW)
+        spmv_store(sink, slice.row + row, sum);
+    SPMV_FENCE();
 }
 
 LK_KERNEL_SIZED(SPMV_BUNDLES *SPMV_LANES, SPMV_GROUPS)
@@ -55,7 +75,8 @@ spmv_slices(LK_GLOBAL const spmv_bundle *bundles, int bundle_count,
     SPMV_DECLARE_ROOM;
     const spmv_matrix m = {pattern, values, SPMV_ELEMENTS(x)};
     const spmv_sink sink = SPMV_SINK;
-    const int lane = spmv_lane(), bundle = spmv_crew();
+    const int bundle = spmv_crew();
+    lk_bound_registers(SPMV_GROUPS);
     lk_invite_next();
     if (bundle >= bundle_count)
         return;
@@ -67,21 +88,10 @@ spmv_slices(LK_GLOBAL const spmv_bundle *bundles, int bundle_count,
     for (int index = first + 1; index <= end; index++) {
         const spmv_slice slice = next;
         next = slices[min(index, end - 1)];
-        const int code = spmv_row_code(slice);
-        if (code == SPMV_ROWS_STACKED) {
+        if (SPMV_STACK_BATCH && spmv_row_code(slice) == SPMV_ROWS_STACKED)
             spmv_multiply_stack(&m, slice, &sink);
-            continue;
-        }
-        const int row = code == SPMV_ROWS_LISTED ? spmv_listed_rows(pattern, slice)[lane]
-                        : code == SPMV_ROWS_IN_ORDER || lane == 0 ? lane
-                                                                  : SPMV_NO_ROW;
-        spmv_number sum = spmv_sum_slice(&m, slice, lane);
-        if (code == SPMV_ROWS_ONE)
-            sum = spmv_add_lanes(sum, room);
-        if (row != SPMV_NO_ROW && spmv_is_partial(slice))
-            partial_sums[slice.row + row] = spmv_narrow(sum);
-        else if (row != SPMV_NO_ROW)
-            spmv_store(&sink, slice.row + row, sum);
+        else
+            spmv_multiply_slice(&m, slice, &sink, partial_sums, room);
     }
 }
 
@@ -104,10 +114,9 @@ spmv_splits(LK_GLOBAL const spmv_split *splits, int split_count, LK_GLOBAL const
     if (mine)
         sum = spmv_sum_parts(split, links, partial_sums, together ? lane : 0,
                              together ? SPMV_LANES : 1);
-    if (together)
-        sum = spmv_add_lanes(sum, room);
+    const spmv_number all = spmv_add_lanes(sum, room);
     if (together ? lane == 0 : mine)
-        spmv_store(&sink, split->row, sum);
+        spmv_store(&sink, split->row, together ? all : sum);
 }
 
 /* Each work-item moves a few elements, so that enough loads are under way. */

@@ -177,9 +177,10 @@ static void fill_bundle(void *context, int64_t bundle, int worker) {
 }
 
 lk_status lk_spmv_slices_fill(lk_spmv_slices *s, const lk_spmv_values *values, int threads) {
-    /* A slice's work counts more slots than it has, which leaves room for aligning it. */
     const int64_t slot_bytes = SPMV_LANES * (int64_t)lk_type_size(values->to);
-    const int64_t bytes = lk_spmv_work(s->slices, s->count) * slot_bytes;
+    int64_t bytes = 0;
+    for (const spmv_slice *slice = s->slices; slice < s->slices + s->count; slice++)
+        bytes += spmv_width(*slice) ? spmv_width(*slice) * slot_bytes + SPMV_ALIGNMENT : 0;
     const int64_t ending = SPMV_WORDS / SPMV_LANES * slot_bytes + SPMV_ALIGNMENT;
     filling f = {s, values,
                  .draft_bytes = lk_min(bytes, BUNDLE_BYTES + 2 * SPMV_WIDEST * slot_bytes)};

@@ -96,6 +96,11 @@ LK_INLINE LK_GLOBAL const spmv_step *spmv_steps(LK_GLOBAL const uchar *pattern, 
     return (LK_GLOBAL const spmv_step *)spmv_at(pattern, s.pattern + list);
 }
 
+/* The step that a slot is in, with no division at run time. */
+LK_INLINE int spmv_step_of(int slot, int run) {
+    return run == 3 ? (int)((uint)slot / 3) : slot >> (run - 1);
+}
+
 /* The room that steps take, which the offsets follow. */
 LK_INLINE int spmv_step_bytes(int steps) {
     return (steps * (int)sizeof(spmv_step) + SPMV_UNIT - 1) & -SPMV_UNIT;

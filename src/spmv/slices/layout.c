@@ -30,6 +30,7 @@ typedef struct layout {
     const lk_spmv_pattern *pattern;
     int64_t segment_windows; /* which come first */
     tally *tallies;
+    struct window *windows; /* for each thread, as are the drafts */
     uchar *drafts;
     int64_t draft_bytes;
 } layout;
@@ -38,7 +39,7 @@ typedef struct window {
     const layout *layout;
     bool partial; /* its rows are segments */
     int first, count;
-    ushort lengths[WINDOW_ROWS];
+    ushort lengths[WINDOW_ROWS], loose[WINDOW_ROWS], sorted[WINDOW_ROWS];
     int64_t drafted, next; /* slices: the first that is still in the draft, and the next */
     lk_spmv_draft draft;
 } window;
@@ -47,7 +48,8 @@ static lk_spmv_span span_of(const window *w, int row) {
     return lk_spmv_span_of(w->layout->result, w->layout->pattern, w->partial, w->first + row);
 }
 
-static void open_window(window *w, const layout *l, int64_t index) {
+static window *open_window(const layout *l, int64_t index, int worker) {
+    window *w = l->windows + worker;
     const lk_spmv_slices *s = l->result;
     w->layout = l;
     w->partial = index < l->segment_windows;
@@ -57,22 +59,21 @@ static void open_window(window *w, const layout *l, int64_t index) {
     for (int row = 0; row < w->count; row++)
         w->lengths[row] = (ushort)span_of(w, row).length;
     if (w->partial || !s->split_count)
-        return;
+        return w;
     const spmv_split *split = s->splits;
     for (int64_t step = (int64_t)1 << 31; step > 0; step /= 2)
         if (step <= s->splits + s->split_count - split && split[step - 1].row < w->first)
             split += step;
     for (; split->row - w->first < w->count; split++)
         w->lengths[split->row - w->first] = SPLIT;
+    return w;
 }
 
 static void count_window(void *context, int64_t index, int worker) {
-    (void)worker;
-    window w;
-    open_window(&w, context, index);
+    const window *w = open_window(context, index, worker);
     int short_rows = 0, long_rows = 0, entries = 0;
-    for (int row = 0; row < w.count; row++) {
-        const int length = w.lengths[row];
+    for (int row = 0; row < w->count; row++) {
+        const int length = w->lengths[row];
         short_rows += length <= SPMV_WIDEST;
         long_rows += length > SPMV_WIDEST && length != SPLIT;
         entries += length != SPLIT ? length : 0;
@@ -80,7 +81,7 @@ static void count_window(void *context, int64_t index, int worker) {
     /* Slices that store offsets pad a sixteenth and a slot each, or if sorted, all together as many
      * slots as their widest has. */
     const int64_t slices = lk_divide_up(short_rows, SPMV_LANES) + long_rows;
-    w.layout->tallies[index] =
+    w->layout->tallies[index] =
         (tally){slices, (entries + entries / 16) / SPMV_LANES + slices + SPMV_WIDEST + 1};
 }
 
@@ -154,54 +155,52 @@ static void add_listed_rows(window *w, const ushort *rows) {
 }
 
 /* The slices follow each other as their first rows do, so that neighbours share their part of x. */
-static void add_sorted_rows(window *w, const ushort *loose, int count) {
+static void add_sorted_rows(window *w, int count) {
     int places[SPMV_WIDEST + 2] = {0};
-    ushort sorted[WINDOW_ROWS], leaders[WINDOW_ROWS / SPMV_LANES];
+    ushort leaders[WINDOW_ROWS / SPMV_LANES];
     int slices = 0;
     for (int i = 0; i < count; i++)
-        places[SPMV_WIDEST + 1 - w->lengths[loose[i]]]++;
+        places[SPMV_WIDEST + 1 - w->lengths[w->loose[i]]]++;
     for (int rank = 1; rank <= SPMV_WIDEST; rank++)
         places[rank] += places[rank - 1];
     for (int i = 0; i < count; i++) {
-        const int place = places[SPMV_WIDEST - w->lengths[loose[i]]]++;
-        sorted[place] = loose[i];
+        const int place = places[SPMV_WIDEST - w->lengths[w->loose[i]]]++;
+        w->sorted[place] = w->loose[i];
         if (place % SPMV_LANES == 0)
             leaders[slices++] = (ushort)place;
     }
     for (int place = count; place % SPMV_LANES; place++)
-        sorted[place] = SPMV_NO_ROW;
+        w->sorted[place] = SPMV_NO_ROW;
     for (int i = 0; i < slices; i++)
-        add_listed_rows(w, sorted + leaders[i]);
+        add_listed_rows(w, w->sorted + leaders[i]);
 }
 
 static void lay_out_window(void *context, int64_t index, int worker) {
     const layout *l = context;
-    window w;
-    open_window(&w, l, index);
-    w.drafted = w.next = l->tallies[index].slices;
-    w.draft = (lk_spmv_draft){.data = l->drafts + worker * l->draft_bytes};
-    ushort loose[WINDOW_ROWS];
+    window *w = open_window(l, index, worker);
+    w->drafted = w->next = l->tallies[index].slices;
+    w->draft = (lk_spmv_draft){.data = l->drafts + worker * l->draft_bytes};
     int count = 0, entries = 0, widest = 0;
-    for (int first = 0; first < w.count; first += SPMV_LANES) {
-        if (first + SPMV_LANES <= w.count && add_rows_in_order(&w, first))
+    for (int first = 0; first < w->count; first += SPMV_LANES) {
+        if (first + SPMV_LANES <= w->count && add_rows_in_order(w, first))
             continue;
-        for (int row = first; row < min(first + SPMV_LANES, w.count); row++) {
-            if (w.lengths[row] > SPMV_WIDEST) {
-                if (w.lengths[row] != SPLIT)
-                    add_long_row(&w, row);
+        for (int row = first; row < min(first + SPMV_LANES, w->count); row++) {
+            if (w->lengths[row] > SPMV_WIDEST) {
+                if (w->lengths[row] != SPLIT)
+                    add_long_row(w, row);
                 continue;
             }
-            loose[count++] = (ushort)row;
-            entries += w.lengths[row];
-            widest = max(widest, w.lengths[row]);
+            w->loose[count++] = (ushort)row;
+            entries += w->lengths[row];
+            widest = max(widest, w->lengths[row]);
             if (count % SPMV_LANES == 0 && entries >= SORTED_ROWS * widest) {
-                add_sorted_rows(&w, loose, count);
+                add_sorted_rows(w, count);
                 count = entries = widest = 0;
             }
         }
     }
-    add_sorted_rows(&w, loose, count);
-    flush(&w);
+    add_sorted_rows(w, count);
+    flush(w);
 }
 
 static lk_status lay_out(layout *l, int64_t windows, int threads) {
@@ -227,8 +226,11 @@ lk_status lk_spmv_slices_lay_out(lk_spmv_slices *s, const lk_spmv_pattern *p, in
     layout l = {s, p, .segment_windows = lk_divide_up(s->segment_count, WINDOW_ROWS)};
     const int64_t windows = l.segment_windows + lk_divide_up(p->rows, WINDOW_ROWS);
     l.tallies = lk_allocate(windows * (int64_t)sizeof *l.tallies);
-    const lk_status status = l.tallies ? lay_out(&l, windows, threads) : LK_ERROR_MEMORY;
+    l.windows = lk_allocate(lk_min(threads, windows) * (int64_t)sizeof *l.windows);
+    const lk_status status =
+        l.tallies && l.windows ? lay_out(&l, windows, threads) : LK_ERROR_MEMORY;
     free(l.tallies);
+    free(l.windows);
     free(l.drafts);
     return status;
 }

@@ -13,12 +13,13 @@ typedef struct rule {
     int tile_bits; /* of its bytes of x */
     int least;     /* entries of a row in one tile that make a segment */
     int shortest;  /* row that may be cut */
+    int spread;    /* tiles that a row of up to SPMV_WIDEST entries must touch for that */
 } rule;
 
 /* Busy columns are used so often that a tile of them earns a place in a GPU's nearest cache, where
- * a partial sum costs as much as two misses. Otherwise only long rows are cut, for the next cache.
- */
-static const rule ranked = {17, 4, 16}, unranked = {19, 8, SPMV_WIDEST + 1};
+ * a partial sum costs as much as two misses. Other tiles are for the next cache, and for rows that
+ * are long or scattered: the few bands of a mesh's row are better left whole. */
+static const rule ranked = {17, 4, 16, 0}, unranked = {19, 4, 32, 8};
 
 typedef struct tally {
     int64_t splits, segments;
@@ -72,6 +73,17 @@ static int64_t cut_row(const cutting *c, int64_t row, int64_t next) {
     return fits && loose == first ? next : add_segments(c, next, loose, end, c->tile_count);
 }
 
+static bool may_cut(const cutting *c, int64_t row) {
+    const int64_t first = c->pattern->starts[row], length = c->pattern->starts[row + 1] - first;
+    if (length < c->rule.shortest || length > SPMV_WIDEST || !c->rule.spread)
+        return length >= c->rule.shortest;
+    const int32_t *indices = c->pattern->indices + first;
+    int tiles = 1;
+    for (int64_t i = 1; i < length; i++)
+        tiles += indices[i] >> c->column_bits != indices[i - 1] >> c->column_bits;
+    return tiles >= c->rule.spread;
+}
+
 static void cut_piece(void *context, int64_t piece, int worker) {
     (void)worker;
     const cutting *c = context;
@@ -80,7 +92,7 @@ static void cut_piece(void *context, int64_t piece, int worker) {
     tally t = c->tallies[piece];
     for (int64_t row = lk_spmv_piece_start(lk_spmv_pattern_starts(p), p->rows, piece); row < end;
          row++) {
-        if (p->starts[row + 1] - p->starts[row] < c->rule.shortest)
+        if (!may_cut(c, row))
             continue;
         const int64_t next = cut_row(c, row, t.segments);
         if (c->spans && next > t.segments)
@@ -105,7 +117,7 @@ static lk_status order_segments(const cutting *c, int threads) {
         const int64_t origin = lk_spmv_pattern_origin(&sorted, i);
         s->segments[i] = c->spans[origin];
         s->links[origin] = (int32_t)i;
-        s->tiled += c->tiles[i] < c->tile_count;
+        s->tiled += c->tiles[origin] < c->tile_count;
     }
     lk_spmv_pattern_destroy(&sorted);
     return status;
