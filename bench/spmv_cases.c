@@ -20,6 +20,15 @@
 #define ADJOINT .options = {true, true}
 #define SCALED(...) .scaled = true, .scales = {.alpha = __VA_ARGS__}
 
+/* The suite's Laplacian, whose edges recur every few slices. */
+#define GRID(name, type, side)                                                                 \
+    {                                                                                          \
+        name, LK_##type, (side) * (side) * (side), (side) * (side) * (side), .options.spmv = { \
+            .scale = (side) * (side) * (side) / (320.0 * 320 * 320),                           \
+            .kind = LK_SUITE_LAPLACIAN                                                         \
+        }                                                                                      \
+    }
+
 /* Each way to store values, with one way to store columns. */
 #define VALUES(name, ...)                              \
     CASE(name "-shared", __VA_ARGS__, .distinct = 1),  \
@@ -53,11 +62,16 @@ const lk_case lk_spmv_checks[] = {
     CASE("reordered-f64", F64, 40000, 140000, SKEWED, 24, GAPS, .longest = 9000, SCALED(2, -1)),
     CASE("reordered-c64", C64, 9000, 140000, SKEWED, 64, .distinct = 3),
     CASE("reordered-c128", C128, 20000, 140000, SKEWED, 30, CSC, ADJOINT),
-    {"grid-f32", LK_F32, .options.spmv = {.scale = 0.004, .kind = LK_SUITE_LAPLACIAN}},
-    {"grid-f64", LK_F64, .options.spmv = {.scale = 0.027, .kind = LK_SUITE_LAPLACIAN}},
+    GRID("grid-40", F32, 40),
+    GRID("grid-37", F64, 37),
     CASE("tiles-f32", F32, 300, 900001, ANYWHERE, 400, RAGGED, .longest = 40000),
     CASE("tiles-short-rows", F64, 500, 700001, ANYWHERE, 100, RAGGED),
     CASE("tiles-c128", C128, 90, 300001, ANYWHERE, 150, RAGGED, .distinct = 7, SCALED(2, 1)),
+    /* A real GPU gives only matrices of this size code for their own forms. */
+    CASE("large-mixed", C64, 60000, 90000, MIXED, 24, RAGGED, GAPS, .longest = 2500),
+    CASE("large-pairs", F64, 30000, 120000, BAND, 22, .run = 2, RAGGED, .distinct = 99),
+    CASE("large-triples", C128, 20000, 120000, ANYWHERE, 11, .run = 3, .distinct = 1),
+    CASE("large-stencil", C128, 90000, 90000, DIAGONALS, 7, CONSTANT, SCALED(2, 1)),
     CASE("windows-exact", F32, 16384, 16384, DIAGONALS, 3, CONSTANT),
     CASE("windows-one-over", F64, 16385, 16385, BAND, 6, RAGGED, SCALED(1, 1)),
     CASE("windows-mixed", F32, 50001, 70000, MIXED, 4, RAGGED, GAPS, .longest = 9000),

@@ -46,7 +46,7 @@ LK_GATHER_INLINE lk_quarter lk_gather_quarter(const void *table, int size, const
         return _mm_insert_ps(all, _mm_load_ss(LK_AT(3)), 0x30);
     }
 #endif
-    _Pragma("GCC unroll 4") for (int i = 0; i < 16 / size; i++)
+    for (int i = 0; i < 16 / size; i++)
         memcpy((char *)&all + i * size, LK_AT(i), (size_t)size);
     return all;
 #undef LK_AT
