@@ -8,8 +8,13 @@ subject subjects[LK_MAX_TARGETS + 1];
 int run_with_subjects(const struct CMUnitTest *tests, int count) {
     static lk_targets targets;
     isolate();
-    setenv("LOCKSTEP_CACHE", "/dev/null", 1); /* PoCL's own cache is the quicker */
     assert_ok(lk_targets_list(false, 0, &targets));
+    bool real_gpu = false;
+    for (int i = 0; i < targets.count; i++)
+        real_gpu |= targets.list[i].info.available && targets.list[i].info.is_gpu;
+    /* PoCL's own cache is the quicker, but a real GPU would build again for every plan. */
+    if (!real_gpu)
+        setenv("LOCKSTEP_CACHE", "/dev/null", 1);
     for (int i = 0, opened = 0; i < targets.count; i++)
         if (targets.list[i].info.available) {
             subjects[opened].target = targets.list[i];
