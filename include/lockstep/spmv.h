@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-#define LK_SPARSE_MAX_SIDE 2147483600 /* most rows, and most columns; entries may exceed 2^32 */
+#define LK_SPARSE_MAX_SIDE 2147483600 /* most rows, and most columns; entries may exceed 2^31 */
 
 typedef enum lk_sparse_layout {
     LK_SPARSE_CSR = 0, /* `row_indices` has rows + 1 starts, rising from 0 to the entries */

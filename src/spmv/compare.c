@@ -8,7 +8,7 @@
 
 static double complex element(const lk_array *vector, int64_t at) {
     const lk_spmv_number z = lk_spmv_load(lk_spmv_address(vector), vector->type, at);
-    return CMPLX(z.part[0], z.part[1]);
+    return __builtin_complex(z.part[0], z.part[1]);
 }
 
 static double size_of(double complex z) {
@@ -38,8 +38,8 @@ static terms terms_of(const lk_sparse *csr, const lk_spmv_arrays *a, const lk_ar
                       int64_t row) {
     const lk_indices starts = lk_indices_of(&csr->row_indices);
     const lk_indices columns = lk_indices_of(&csr->column_indices);
-    const double complex alpha = CMPLX(a->scales.alpha, a->scales.alpha_imaginary);
-    const double complex beta = CMPLX(a->scales.beta, a->scales.beta_imaginary);
+    const double complex alpha = __builtin_complex(a->scales.alpha, a->scales.alpha_imaginary);
+    const double complex beta = __builtin_complex(a->scales.beta, a->scales.beta_imaginary);
     terms t = {2, 0, true, 0, 1};
     for (int64_t at = lk_index(starts, row); at < lk_index(starts, row + 1); at++)
         add_term(&t, element(&csr->values, at), element(a->x, lk_index(columns, at)));

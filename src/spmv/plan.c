@@ -129,8 +129,7 @@ lk_status lk_spmv(const lk_device *device, const lk_sparse *matrix, const lk_arr
         return LK_FAIL(LK_ERROR_ARGUMENT, "the device is missing");
     LK_TRY(lk_spmv_check_product(matrix, options, x, y));
     LK_TRY(prepare_to_borrow(matrix, y, run));
-    /* The GPU that holds either vector does the work, and a plan for host vectors takes both kinds.
-     */
+    /* The GPU that holds either vector does the work. A plan for host vectors takes both kinds. */
     const lk_array *remote = x->memory != LK_MEMORY_HOST ? x : y, *like = remote == x ? y : x;
     lk_device chosen = *device;
     if (remote->memory != LK_MEMORY_HOST)

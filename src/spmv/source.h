@@ -15,7 +15,7 @@ typedef struct lk_indices {
 
 /* The first element of a host vector, which may have no data. */
 static inline void *lk_spmv_address(const lk_array *vector) {
-    return vector->data ? (char *)vector->data + vector->offset : NULL;
+    return (void *)((uintptr_t)vector->data + (uintptr_t)vector->offset);
 }
 
 static inline lk_indices lk_indices_of(const lk_array *array) {

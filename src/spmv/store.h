@@ -41,7 +41,7 @@ lk_status lk_spmv_store_create(lk_spmv_store *store, const lk_spmv_setup *setup,
 void lk_spmv_store_destroy(lk_spmv_store *store);
 
 /* Takes checked values from host memory. A failure changes nothing. */
-lk_status lk_spmv_store_fill(lk_spmv_store *store, const lk_array *values);
+lk_status lk_spmv_store_fill(lk_spmv_store *store, const lk_array *given);
 
 void lk_spmv_store_describe(const lk_spmv_store *store, lk_spmv_description *description);
 

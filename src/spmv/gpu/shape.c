@@ -46,20 +46,22 @@ static void choose_forms(const census *c, lk_spmv_shape *shape) {
     shape->stacks = c->slots[0] > c->all / 8;
 }
 
+/* A CPU's driver builds slowly, so it gets one program for all matrices. */
+static lk_spmv_shape shape_for_a_cpu(int size) {
+    const spmv_form forms[] = {{0, 1, 0, 1},    {0, 1, size, 1}, {2, 1, 1, 1},
+                               {2, 3, size, 1}, {4, 1, 0, 1},    {4, 2, 1, 1}};
+    lk_spmv_shape shape = {
+        .bundles = 1, .groups = 1, .slots = 64, .batch = 4, .stacks = 1, .general = 1};
+    shape.form_count = LK_COUNT(forms);
+    memcpy(shape.forms, forms, sizeof forms);
+    return shape;
+}
+
 lk_spmv_shape lk_spmv_shape_choose(const lk_spmv_slices *s, lk_type type,
                                    const lk_gpu_limits *limits, bool has_shuffles) {
     const int size = (int)lk_type_size(type);
-    /* A CPU's driver builds slowly, so it gets one program for all matrices. */
     if (limits->lanes < SPMV_LANES)
-        return (lk_spmv_shape){
-            1,
-            1,
-            64,
-            4,
-            1,
-            1,
-            6,
-            {{0, 1, 0, 1}, {0, 1, size, 1}, {2, 1, 1, 1}, {2, 3, size, 1}, {4, 1, 0, 1}, {4, 2, 1, 1}}};
+        return shape_for_a_cpu(size);
     census c = {0};
     take_census(s, type, &c);
     /* The bundles of a group are neighbours, so a large one keeps one part of x in the cache. */
@@ -67,14 +69,10 @@ lk_spmv_shape lk_spmv_shape_choose(const lk_spmv_slices *s, lk_type type,
                         (s->ranks || c.all >= SHARED_WIDTH * s->count);
     /* As many bundles run on a unit as leave each the registers for its batches. */
     const int at_once = type != LK_F32 ? 32 : shares ? 40 : 48;
-    lk_spmv_shape shape = {.bundles = !has_shuffles ? 1
-                                      : shares      ? at_once
-                                                    : SMALL_GROUP,
-                           .slots = shares ? 64 : 32,
-                           .batch = size == 4   ? 8
-                                    : size == 8 ? 6
-                                                : 4,
-                           .general = 1};
+    lk_spmv_shape shape = {.bundles = 1, .slots = shares ? 64 : 32, .general = 1};
+    shape.batch = size == 4 ? 8 : size == 8 ? 6 : 4;
+    if (has_shuffles)
+        shape.bundles = shares ? at_once : SMALL_GROUP;
     while (shape.bundles > 1 && shape.bundles * SPMV_LANES > limits->group_items)
         shape.bundles /= 2;
     shape.groups = at_once / shape.bundles;

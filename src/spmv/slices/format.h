@@ -1,8 +1,8 @@
 /* The sliced format, as the kernels on every device read it.
  *
  * A slice is 32 lanes by `width` slots, stored slot by slot so that lanes are adjacent. A lane is a
- * row, or all lanes share one long row. Slots come in steps of `run`. In a step, a lane
- * that has its bit in the step's mask holds the entries of `run` adjacent columns, from
+ * row, or all lanes share one long row. Slots come in steps of `run`. In a step, a lane that has
+ * its bit in the step's mask holds the entries of `run` adjacent columns, from
  *
  *     base + offset (+ the slice's row, if its rows are in order)
  *
