@@ -7,6 +7,7 @@
 #define LK_BENCH_SPMV_FAMILY_H
 
 #include "bench/case.h"
+#include "core/base.h"
 
 #include <complex.h>
 
@@ -20,14 +21,6 @@ lk_status lk_spmv_draw(const lk_case *c, lk_sparse *matrix);
 
 /* Sets the values of a matrix that has some, as the case asks. */
 void lk_spmv_draw_values(const lk_case *c, uint32_t seed, const lk_sparse *matrix);
-
-static inline bool lk_is_complex(lk_type type) {
-    return type == LK_C64 || type == LK_C128;
-}
-
-static inline bool lk_is_double(lk_type type) {
-    return type == LK_F64 || type == LK_C128;
-}
 
 /* Of a dense vector, or a dense image of one row, in host memory. Release `data` with free(). */
 lk_status lk_vector_create(lk_type type, int64_t length, lk_array *vector);

@@ -109,6 +109,16 @@ typedef struct lk_time {
 
 json_t *lk_json_times(const lk_time *times);
 
+/* The seconds of each stage of a command that makes one run. */
+typedef struct lk_stages {
+    double open, read, plan, run, write, total;
+} lk_stages;
+
+/* The time since `*mark`, which becomes now. */
+double lk_cli_lap(double *mark);
+
+json_t *lk_json_stages(const lk_stages *seconds, const lk_timing *timing);
+
 /* Prints `object` on standard output and releases it. Null, as json_pack() returns when memory
  * runs out, is a failure. Returns an exit status. */
 int lk_json_print(json_t *object);

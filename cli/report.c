@@ -1,5 +1,7 @@
 /* What a command prints: errors, lines for people, and JSON for scripts. */
 #include "cli.h"
+
+#include "core/base.h"
 #include "files.h"
 
 #include <math.h>
@@ -82,6 +84,21 @@ json_t *lk_json_device(const lk_device_info *info) {
                      info->available, "description", lk_json_text(info->description), "detail",
                      lk_json_text(info->detail), "is_gpu", info->is_gpu, "units", info->units,
                      "memory_bytes", (json_int_t)info->memory_bytes);
+}
+
+double lk_cli_lap(double *mark) {
+    const double before = *mark;
+    *mark = lk_seconds();
+    return *mark - before;
+}
+
+json_t *lk_json_stages(const lk_stages *seconds, const lk_timing *timing) {
+    const lk_time times[] = {{"open_ms", seconds->open},        {"read_ms", seconds->read},
+                             {"plan_ms", seconds->plan},        {"run_ms", seconds->run},
+                             {"upload_ms", timing->upload},     {"compute_ms", timing->compute},
+                             {"download_ms", timing->download}, {"write_ms", seconds->write},
+                             {"total_ms", seconds->total},      {0}};
+    return lk_json_times(times);
 }
 
 json_t *lk_json_times(const lk_time *times) {

@@ -5,13 +5,6 @@
 
 #include <stdlib.h>
 
-/* The time since `*start`, which becomes now. */
-static double lap(double *start) {
-    const double before = *start;
-    *start = lk_seconds();
-    return *start - before;
-}
-
 static lk_status multiply(lk_spmv_job *job, const lk_spmv_scales *scales) {
     const lk_run run = {.timing = &job->timing};
     if (job->addend.data)
@@ -32,24 +25,24 @@ static lk_status carry_out(lk_spmv_job *job) {
     const double start = lk_seconds();
     double now = start;
     LK_TRY(lk_cli_open_device(&job->common, &job->device));
-    job->seconds.open = lap(&now);
+    job->seconds.open = lk_cli_lap(&now);
     LK_TRY(lk_spmv_job_read(job));
-    job->seconds.read = lap(&now);
+    job->seconds.read = lk_cli_lap(&now);
     if (job->describe) {
         LK_TRY(lk_spmv_plan_create(job->device, &job->matrix, &job->x, &job->options, &job->plan));
-        job->seconds.plan = lap(&now);
+        job->seconds.plan = lk_cli_lap(&now);
     }
     const lk_spmv_scales scales = {job->alpha[0], job->beta[0], job->alpha[1], job->beta[1]};
     LK_TRY(multiply(job, &scales));
-    job->seconds.run = lap(&now);
+    job->seconds.run = lk_cli_lap(&now);
     if (job->output)
         LK_TRY(lk_vector_write(job->output, job->device, &job->y, job->format));
-    job->seconds.write = lap(&now);
+    job->seconds.write = lk_cli_lap(&now);
     job->seconds.total = now - start;
     if (job->common.check) {
         LK_TRY(lk_spmv_compare(&job->matrix, &job->options, &job->x, &job->y, &scales, &job->addend,
                                &job->difference));
-        job->seconds.reference = lap(&now);
+        job->reference_seconds = lk_cli_lap(&now);
     }
     return LK_OK;
 }

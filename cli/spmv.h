@@ -30,9 +30,8 @@ typedef struct lk_spmv_job {
     json_t *warnings;
     lk_spmv_difference difference;
     lk_timing timing;
-    struct {
-        double open, read, plan, run, write, total, reference;
-    } seconds;
+    lk_stages seconds;
+    double reference_seconds;
 } lk_spmv_job;
 
 static inline lk_type lk_spmv_type(bool single, bool is_complex) {
@@ -52,18 +51,17 @@ lk_status lk_spmv_allocate(lk_type type, int64_t length, lk_array *vector);
 
 /* An element of a real or complex vector, as two doubles. Setting one rounds it. */
 static inline void lk_element_get(const lk_array *vector, int64_t index, double value[2]) {
-    const bool is_complex = vector->type == LK_C64 || vector->type == LK_C128;
+    const bool is_complex = lk_is_complex(vector->type);
     value[1] = 0;
     for (int64_t part = 0, at = index << is_complex; part <= is_complex; part++, at++)
-        value[part] = vector->type == lk_spmv_type(true, is_complex)
-                          ? ((const float *)vector->data)[at]
-                          : ((const double *)vector->data)[at];
+        value[part] = !lk_is_double(vector->type) ? ((const float *)vector->data)[at]
+                                                  : ((const double *)vector->data)[at];
 }
 
 static inline void lk_element_set(const lk_array *vector, int64_t index, const double value[2]) {
-    const bool is_complex = vector->type == LK_C64 || vector->type == LK_C128;
+    const bool is_complex = lk_is_complex(vector->type);
     for (int64_t part = 0, at = index << is_complex; part <= is_complex; part++, at++) {
-        if (vector->type == lk_spmv_type(true, is_complex))
+        if (!lk_is_double(vector->type))
             ((float *)vector->data)[at] = (float)value[part];
         else
             ((double *)vector->data)[at] = value[part];

@@ -10,8 +10,7 @@
 #include <stdlib.h>
 
 lk_status lk_spmv_allocate(lk_type type, int64_t length, lk_array *vector) {
-    *vector =
-        lk_array_vector(lk_allocate(lk_max(length, 1) * (int64_t)lk_type_size(type)), type, length);
+    *vector = lk_array_vector(lk_allocate(length * (int64_t)lk_type_size(type)), type, length);
     return vector->data ? LK_OK : LK_ERROR_MEMORY;
 }
 

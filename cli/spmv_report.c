@@ -44,16 +44,10 @@ static json_t *json_check(const lk_spmv_job *job) {
     return json_pack("{s:b, s:I, s:o, s:o, s:f}", "passed", d->wrong == 0, "differences",
                      (json_int_t)d->wrong, "worst", lk_json_number(d->worst), "worst_row",
                      d->worst_row < 0 ? json_null() : json_integer(d->worst_row + 1),
-                     "reference_ms", 1e3 * job->seconds.reference);
+                     "reference_ms", 1e3 * job->reference_seconds);
 }
 
 static json_t *json_report(const lk_spmv_job *job, const lk_spmv_description *description) {
-    const lk_time times[] = {
-        {"open_ms", job->seconds.open},        {"read_ms", job->seconds.read},
-        {"plan_ms", job->seconds.plan},        {"run_ms", job->seconds.run},
-        {"upload_ms", job->timing.upload},     {"compute_ms", job->timing.compute},
-        {"download_ms", job->timing.download}, {"write_ms", job->seconds.write},
-        {"total_ms", job->seconds.total},      {0}};
     const lk_spmv_options *o = &job->options;
     json_t *report = json_pack(
         "{s:s, s:o, s:o, s:o, s:o, s:o, s:I, s:I, s:I, s:s, s:{s:b, s:b, s:o, s:o}, s:O, s:o}",
@@ -64,7 +58,7 @@ static json_t *json_report(const lk_spmv_job *job, const lk_spmv_description *de
         (json_int_t)job->matrix.values.shape[0], "type", lk_type_name(job->y.type), "options",
         "transpose", o->transpose && !o->conjugate, "adjoint", o->conjugate, "alpha",
         json_scale(job->alpha), "beta", json_scale(job->beta), "warnings", job->warnings, "times",
-        lk_json_times(times));
+        lk_json_stages(&job->seconds, &job->timing));
     if (job->plan)
         json_object_set_new(report, "plan", json_plan(job, description));
     if (job->common.check)
@@ -106,7 +100,7 @@ static int report_check(const lk_spmv_job *job) {
     if (!d->wrong) {
         lk_cli_say(&job->common, job->output,
                    "check: within %.0f%% of the allowed error; the reference took %.1f ms",
-                   ceil(100 * d->worst), 1e3 * job->seconds.reference);
+                   ceil(100 * d->worst), 1e3 * job->reference_seconds);
         return LK_EXIT_DONE;
     }
     lk_cli_fail("check: %s differs from the reference in %" PRId64 " of %" PRId64

@@ -6,13 +6,6 @@
 
 #include <stdlib.h>
 
-/* The seconds since `*mark`, which moves to now. */
-static double lap(double *mark) {
-    const double before = *mark;
-    *mark = lk_seconds();
-    return *mark - before;
-}
-
 lk_status lk_stereo_job_plan(lk_stereo_job *job, const lk_device *device) {
     const lk_array *left = &job->images[LK_LEFT];
     lk_stereo_plan_destroy(job->plan);
@@ -78,15 +71,15 @@ static lk_status carry_out(lk_stereo_job *job, lk_device **device) {
     double mark = start;
     LK_TRY(lk_files_check(&job->common, job->output, job->inputs, LK_STEREO_INPUTS));
     LK_TRY(lk_cli_open_device(&job->common, device));
-    job->seconds.open = lap(&mark);
+    job->seconds.open = lk_cli_lap(&mark);
     LK_TRY(lk_stereo_job_read(job, *device));
-    job->seconds.read = lap(&mark);
+    job->seconds.read = lk_cli_lap(&mark);
     LK_TRY(lk_stereo_job_plan(job, *device));
-    job->seconds.plan = lap(&mark);
+    job->seconds.plan = lk_cli_lap(&mark);
     LK_TRY(lk_stereo_job_match(job));
-    job->seconds.run = lap(&mark);
+    job->seconds.run = lk_cli_lap(&mark);
     LK_TRY(lk_stereo_job_write(job, *device));
-    job->seconds.write = lap(&mark);
+    job->seconds.write = lk_cli_lap(&mark);
     LK_TRY(assess(job));
     job->seconds.total = lk_seconds() - start;
     return job->common.check ? lk_stereo_job_check(job) : LK_OK;

@@ -35,9 +35,7 @@ typedef struct lk_stereo_job {
     lk_stereo_hints hints;
     lk_check check;
     lk_timing timing;
-    struct {
-        double open, read, plan, run, write, total;
-    } seconds;
+    lk_stages seconds;
 } lk_stereo_job;
 
 /* Fills in what was asked for. Ends the process after --help, and on bad usage. */

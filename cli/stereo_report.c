@@ -85,16 +85,6 @@ static json_t *json_options(const lk_stereo_options *o) {
                      o->fill);
 }
 
-static json_t *json_times(const lk_stereo_job *job) {
-    const lk_time times[] = {
-        {"open_ms", job->seconds.open},        {"read_ms", job->seconds.read},
-        {"plan_ms", job->seconds.plan},        {"run_ms", job->seconds.run},
-        {"upload_ms", job->timing.upload},     {"compute_ms", job->timing.compute},
-        {"download_ms", job->timing.download}, {"write_ms", job->seconds.write},
-        {"total_ms", job->seconds.total},      {0}};
-    return lk_json_times(times);
-}
-
 static json_t *json_report(const lk_stereo_job *job, const lk_device_info *device,
                            const hint *hints, int hint_count) {
     const lk_array *left = &job->images[LK_LEFT];
@@ -108,7 +98,7 @@ static json_t *json_report(const lk_stereo_job *job, const lk_device_info *devic
     json_object_set_new(report, "height", json_integer(left->shape[0]));
     json_object_set_new(report, "type", json_string(lk_type_name(left->type)));
     json_object_set_new(report, "options", json_options(lk_stereo_plan_options(job->plan)));
-    json_object_set_new(report, "times", json_times(job));
+    json_object_set_new(report, "times", lk_json_stages(&job->seconds, &job->timing));
     json_object_set_new(report, "density", lk_json_number(job->scores.density));
     if (job->inputs[LK_TRUTH]) {
         json_object_set_new(report, "bad2", lk_json_number(job->scores.bad2));

@@ -79,7 +79,7 @@ lk_status lk_vector_write(const char *path, const lk_device *device, const lk_ar
     LK_TRY(lk_output_name_failure(path, check(vector, format)));
     if (format == LK_VECTOR_BY_NAME)
         LK_TRY(lk_vector_format_from_path(path, &format));
-    const writing w = {device, vector, format, vector->type == LK_F32 || vector->type == LK_C64,
-                       vector->type == LK_C64 || vector->type == LK_C128};
+    const writing w = {device, vector, format, !lk_is_double(vector->type),
+                       lk_is_complex(vector->type)};
     return lk_output_write(path, encode, &w);
 }

@@ -34,6 +34,14 @@ static inline int64_t lk_round_up(int64_t value, int64_t step) {
     return lk_divide_up(value, step) * step;
 }
 
+static inline bool lk_is_complex(lk_type type) {
+    return type == LK_C64 || type == LK_C128;
+}
+
+static inline bool lk_is_double(lk_type type) {
+    return type == LK_F64 || type == LK_C128;
+}
+
 /* The position of `length` bytes of text among words such as "tuned|basic", or -1. */
 int lk_find_word(const char *words, const char *text, size_t length);
 

@@ -53,13 +53,13 @@ static terms terms_of(const lk_sparse *csr, const lk_spmv_arrays *a, const lk_ar
 
 static double share_of_allowance(terms t, lk_type type, double complex found,
                                  double complex expected) {
-    const bool wide = lk_spmv_is_double(type);
+    const bool wide = lk_is_double(type);
     /* Whether a sum overflows on its way depends on its order, and so does which part of a complex
      * one is spoilt. */
     const bool may_overflow = !(fmax(t.size, t.unscaled) < (wide ? DBL_MAX : FLT_MAX) / 2);
     if (!t.all_finite) {
         const bool alike = isnan(creal(found)) && isnan(creal(expected));
-        const bool open = may_overflow || lk_spmv_is_complex(type);
+        const bool open = may_overflow || lk_is_complex(type);
         return alike || (open && !is_finite(found)) ? 0 : INFINITY;
     }
     if (!is_finite(found) || !is_finite(expected))

@@ -19,7 +19,7 @@ lk_status lk_spmv_setup_create(const lk_device *device, const lk_sparse *matrix,
     const bool transpose = options && options->transpose;
     lk_sparse m = *matrix;
     s->like = *like;
-    s->conjugate = options && options->conjugate && lk_spmv_is_complex(like->type);
+    s->conjugate = options && options->conjugate && lk_is_complex(like->type);
     s->in_place = once && m.layout == (transpose ? LK_SPARSE_CSC : LK_SPARSE_CSR) &&
                   m.values.type == like->type && !s->conjugate;
     if (!s->in_place || like->memory == LK_MEMORY_HOST || !is_all_in(&m, like->memory)) {

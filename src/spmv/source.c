@@ -47,7 +47,7 @@ lk_status lk_spmv_check_vector(const lk_array *vector, const char *role, int64_t
 }
 
 lk_status lk_spmv_check_type(lk_type type, const char *role) {
-    if (type != LK_F32 && type != LK_F64 && !lk_spmv_is_complex(type))
+    if (type != LK_F32 && type != LK_F64 && !lk_is_complex(type))
         return LK_FAIL(LK_ERROR_ARGUMENT,
                        "%s must be float32, float64, complex64 or complex128, not %s", role,
                        lk_type_name(type));
@@ -59,7 +59,7 @@ lk_status lk_spmv_check_values(const lk_array *values, int64_t entries, lk_type 
         return LK_OK;
     LK_TRY(lk_spmv_check_vector(values, "the array of values", entries));
     LK_TRY(lk_spmv_check_type(values->type, "the values"));
-    if (lk_spmv_is_complex(values->type) && !lk_spmv_is_complex(type))
+    if (lk_is_complex(values->type) && !lk_is_complex(type))
         return LK_FAIL(LK_ERROR_ARGUMENT, "the values are complex, so the vectors cannot be %s",
                        lk_type_name(type));
     return LK_OK;
@@ -115,13 +115,13 @@ lk_status lk_spmv_check_product(const lk_sparse *m, const lk_spmv_options *optio
 
 lk_status lk_spmv_check_scales(const lk_spmv_scales *given, lk_type type, lk_spmv_scales *scales) {
     *scales = given ? *given : (lk_spmv_scales){.alpha = 1};
-    if (!lk_spmv_is_complex(type) && (scales->alpha_imaginary != 0 || scales->beta_imaginary != 0))
+    if (!lk_is_complex(type) && (scales->alpha_imaginary != 0 || scales->beta_imaginary != 0))
         return LK_FAIL(LK_ERROR_ARGUMENT, "alpha and beta must be real for %s vectors",
                        lk_type_name(type));
     /* Every device then has the same ones. */
     double *const parts[] = {&scales->alpha, &scales->beta, &scales->alpha_imaginary,
                              &scales->beta_imaginary};
-    for (int i = 0; !lk_spmv_is_double(type) && i < LK_COUNT(parts); i++) {
+    for (int i = 0; !lk_is_double(type) && i < LK_COUNT(parts); i++) {
         if (isinf((float)*parts[i]) && !isinf(*parts[i]))
             return LK_FAIL(LK_ERROR_ARGUMENT, "%s is too large for %s", i % 2 ? "beta" : "alpha",
                            lk_type_name(type));

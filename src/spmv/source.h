@@ -36,14 +36,6 @@ static inline void lk_index_set(lk_indices indices, int64_t at, int64_t value) {
 /* The last of `count` rising indices that is at most `value`, as the first one is. */
 int64_t lk_indices_search(lk_indices indices, int64_t count, int64_t value);
 
-static inline bool lk_spmv_is_complex(lk_type type) {
-    return type == LK_C64 || type == LK_C128;
-}
-
-static inline bool lk_spmv_is_double(lk_type type) {
-    return type == LK_F64 || type == LK_C128;
-}
-
 static inline int64_t lk_sparse_entries(const lk_sparse *matrix) {
     return (matrix->layout == LK_SPARSE_CSC ? matrix->row_indices : matrix->column_indices)
         .shape[0];

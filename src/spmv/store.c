@@ -5,7 +5,7 @@
 
 static lk_spmv_values values_for(const lk_spmv_store *s, const lk_array *values) {
     return (lk_spmv_values){&s->pattern, lk_spmv_address(values), values->type, s->type,
-                            s->conjugate && lk_spmv_is_complex(values->type)};
+                            s->conjugate && lk_is_complex(values->type)};
 }
 
 lk_status lk_spmv_store_fill(lk_spmv_store *s, const lk_array *given) {

@@ -33,11 +33,11 @@ INLINE lk_spmv_number add_up(const lk_spmv_values *v, const lk_spmv_pattern *p, 
 
 INLINE void convert(lk_spmv_values v, int64_t first, int64_t count, void *to, lk_type type) {
     const lk_spmv_pattern p = *v.pattern;
-    const int parts = lk_spmv_is_complex(type) ? 2 : 1;
+    const int parts = lk_is_complex(type) ? 2 : 1;
     for (int64_t i = 0; i < count; i++) {
         const lk_spmv_number value = add_up(&v, &p, first + i);
         for (int part = 0; part < parts; part++)
-            if (lk_spmv_is_double(type))
+            if (lk_is_double(type))
                 ((double *)to)[i * parts + part] = value.part[part];
             else
                 ((float *)to)[i * parts + part] = (float)value.part[part];
@@ -68,6 +68,12 @@ const void *lk_spmv_values_get(const lk_spmv_values *v, int64_t first, int64_t c
     return room;
 }
 
+void lk_spmv_values_put(const lk_spmv_values *v, int64_t first, int64_t count, void *to) {
+    const void *found = lk_spmv_values_get(v, first, count, to);
+    if (found != to)
+        memcpy(to, found, (size_t)count * lk_type_size(v->to));
+}
+
 typedef struct job {
     const lk_spmv_values *values;
     int64_t entries;
@@ -80,10 +86,7 @@ static void copy_piece(void *context, int64_t piece, int worker) {
     const job *j = context;
     const int64_t first = piece * LK_SPMV_PIECE, count = lk_min(LK_SPMV_PIECE, j->entries - first);
     const int64_t size = (int64_t)lk_type_size(j->values->to);
-    char *to = j->to + first * size;
-    const void *found = lk_spmv_values_get(j->values, first, count, to);
-    if (found != to)
-        memcpy(to, found, (size_t)(count * size));
+    lk_spmv_values_put(j->values, first, count, j->to + first * size);
 }
 
 void lk_spmv_values_copy(const lk_spmv_values *v, int threads, void *to) {
@@ -101,7 +104,7 @@ static lk_status check_piece(void *context, int64_t piece, int worker) {
     for (int64_t entry = piece * LK_SPMV_PIECE; entry < end; entry++) {
         const lk_spmv_number value = add_up(&v, &p, entry);
         bool underflow = false;
-        for (int part = 0; part < (lk_spmv_is_complex(v.from) ? 2 : 1); part++) {
+        for (int part = 0; part < (lk_is_complex(v.from) ? 2 : 1); part++) {
             const double exact = value.part[part];
             const float rounded = (float)exact;
             if (isinf(rounded) && !isinf(exact))
@@ -118,7 +121,7 @@ static lk_status check_piece(void *context, int64_t piece, int worker) {
 
 lk_status lk_spmv_values_check(const lk_spmv_values *v, int threads, int64_t *underflows) {
     job j = {v, v->pattern->starts[v->pattern->rows], NULL, 0};
-    if ((lk_spmv_is_double(v->from) || v->pattern->twins.data) && !lk_spmv_is_double(v->to))
+    if ((lk_is_double(v->from) || v->pattern->twins.data) && !lk_is_double(v->to))
         LK_TRY(lk_parallel_try(threads, lk_divide_up(j.entries, LK_SPMV_PIECE), check_piece, &j));
     *underflows = j.underflows;
     return LK_OK;

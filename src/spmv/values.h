@@ -36,6 +36,9 @@ lk_status lk_spmv_values_check(const lk_spmv_values *values, int threads, int64_
 const void *lk_spmv_values_get(const lk_spmv_values *values, int64_t first, int64_t count,
                                void *room);
 
+/* The same, always in `to`. */
+void lk_spmv_values_put(const lk_spmv_values *values, int64_t first, int64_t count, void *to);
+
 /* Writes them all. */
 void lk_spmv_values_copy(const lk_spmv_values *values, int threads, void *to);
 

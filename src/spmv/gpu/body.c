@@ -92,7 +92,7 @@ static lk_status run(void *state, const void *arguments, const lk_run *how) {
     const lk_spmv_vectors vectors = {
         views[arrays[PORT_X] ? PORT_X : PORT_Y],
         {LK_SPMV_IN(views[adds ? PORT_OLD_Y : PORT_Y]), LK_SPMV_IN(views[PORT_Y]),
-         lk_spmv_is_double(b->store.type) ? LK_GPU_ARGUMENT(doubles) : LK_GPU_ARGUMENT(floats)}};
+         lk_is_double(b->store.type) ? LK_GPU_ARGUMENT(doubles) : LK_GPU_ARGUMENT(floats)}};
     if (b->store.sliced)
         lk_spmv_gpu_launch_slices(b, &vectors);
     else

@@ -83,8 +83,8 @@ lk_spmv_shape lk_spmv_shape_choose(const lk_spmv_slices *s, lk_type type,
 
 lk_gpu_source lk_spmv_source(lk_type type, const lk_spmv_shape *shape, lk_spmv_defines *defines) {
     char *end = defines->text;
-    end += sprintf(end, "#define SPMV_DOUBLE %d\n#define SPMV_PARTS %d\n", lk_spmv_is_double(type),
-                   lk_spmv_is_complex(type) + 1);
+    end += sprintf(end, "#define SPMV_DOUBLE %d\n#define SPMV_PARTS %d\n", lk_is_double(type),
+                   lk_is_complex(type) + 1);
     if (!shape)
         return (lk_gpu_source){"SpMV (CSR)", defines->text, lk_spmv_rows_text};
     /* A step of a run or a stack has several loads, so their batches have fewer steps. */

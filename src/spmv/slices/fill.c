@@ -59,9 +59,7 @@ LK_INLINE void fetch_tile(const filling *f, int64_t index, tile *t, int size) {
     if (code == SPMV_ROWS_ONE) {
         const lk_spmv_span span =
             lk_spmv_span_of(f->result, f->values->pattern, spmv_is_partial(s), s.row);
-        const void *from = lk_spmv_values_get(f->values, span.first, span.length, t->values);
-        if (from != t->values)
-            memcpy(t->values, from, (size_t)span.length * size);
+        lk_spmv_values_put(f->values, span.first, span.length, t->values);
         return;
     }
     const ushort *list = spmv_listed_rows(f->result->pattern.data, s);
