@@ -7,6 +7,7 @@
 
 #include "lockstep/core.h"
 #include "lockstep/device.h"
+#include "lockstep/graph.h"
 #include "lockstep/signal.h"
 #include "lockstep/sobel.h"
 #include "lockstep/spmv.h"
