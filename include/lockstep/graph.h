@@ -154,8 +154,8 @@ LK_API lk_status lk_closure_relatives(lk_closure_plan *plan, int64_t node, bool 
 LK_API lk_status lk_closure_cycles(lk_closure_plan *plan, int32_t *groups);
 
 /* Compares a run's results, in host memory, with the serial triple loop. With over
- * LK_CLOSURE_LOOP_NODES nodes it takes up to `samples` of the rows, evenly spread, and compares each
- * with a plain search. */
+ * LK_CLOSURE_LOOP_NODES nodes it takes up to `samples` of the rows, evenly spread, and compares
+ * each with a plain search. */
 #define LK_CLOSURE_LOOP_NODES 4096
 LK_API lk_status lk_closure_compare(const lk_graph *graph, const lk_closure_options *options,
                                     const lk_closure_results *results, int64_t samples,

@@ -9,6 +9,8 @@
  *   lk_T_below(a, b, bound)     a bit for each lane of a, then of b, that is below bound's;
  *                               u32 lanes must have their top bit clear
  *   lk_f32_within(a, b, range)  a bit for each lane where |a - b| <= range, so never for NaN
+ *   lk_f64_min(a, b)            of numbers
+ *   lk_u8_any(a)                whether a bit is set
  *   lk_u8_clamp(a, low, high)
  *   lk_s8_distance(a, b)        |a - b|, for lanes whose top bit is clear
  *   lk_s8_widen(a, half)        the first half of the lanes (0) or the second (1), sign-extended
@@ -36,6 +38,7 @@
 #ifndef LK_CPU_VECTOR_H
 #define LK_CPU_VECTOR_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* With LK_NARROW_VECTORS, AVX-512 gives only its registers. */

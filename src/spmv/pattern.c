@@ -140,20 +140,21 @@ static bool find_starts(lk_spmv_pattern *p, const lk_sparse *m, int threads) {
     return true;
 }
 
-lk_status lk_spmv_pattern_create(const lk_sparse *m, bool merge, int threads, lk_spmv_pattern *p) {
+lk_status lk_spmv_pattern_gather(const lk_sparse *m, int threads, lk_spmv_pattern *p) {
     *p = (lk_spmv_pattern){m->rows, m->columns, lk_sparse_entries(m), .starts = NULL};
     p->starts = lk_allocate((p->rows + 1) * (int64_t)sizeof *p->starts);
     if (!p->starts)
         return LK_ERROR_MEMORY;
-    if (find_starts(p, m, threads)) {
-        const lk_indices columns = lk_indices_of(&m->column_indices);
-        p->indices = columns.data;
-        p->borrowed = true;
-        if (columns.wide)
-            LK_TRY(take_indices(p, columns, NULL, threads));
-    } else {
-        LK_TRY(lk_spmv_pattern_group(p, m, threads));
-    }
+    if (!find_starts(p, m, threads))
+        return lk_spmv_pattern_group(p, m, threads);
+    const lk_indices columns = lk_indices_of(&m->column_indices);
+    p->indices = columns.data;
+    p->borrowed = true;
+    return columns.wide ? take_indices(p, columns, NULL, threads) : LK_OK;
+}
+
+lk_status lk_spmv_pattern_create(const lk_sparse *m, bool merge, int threads, lk_spmv_pattern *p) {
+    LK_TRY(lk_spmv_pattern_gather(m, threads, p));
     if (is_tidy(p, threads))
         return LK_OK;
     LK_TRY(sort_rows(p, threads));

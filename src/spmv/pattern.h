@@ -31,6 +31,9 @@ lk_status lk_spmv_pattern_create(const lk_sparse *matrix, bool merge, int thread
                                  lk_spmv_pattern *pattern);
 void lk_spmv_pattern_destroy(lk_spmv_pattern *pattern);
 
+/* The same, but each row keeps its entries as they came. */
+lk_status lk_spmv_pattern_gather(const lk_sparse *matrix, int threads, lk_spmv_pattern *pattern);
+
 /* Stops borrowing the indices, by copying them or by letting them go. */
 lk_status lk_spmv_pattern_own_indices(lk_spmv_pattern *pattern, int threads);
 void lk_spmv_pattern_drop_indices(lk_spmv_pattern *pattern);

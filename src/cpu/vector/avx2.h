@@ -9,6 +9,14 @@ static inline lk_u32 lk_u32_min(lk_u32 a, lk_u32 b) {
     return (lk_u32)_mm256_min_epu32((__m256i)a, (__m256i)b);
 }
 
+static inline lk_f64 lk_f64_min(lk_f64 a, lk_f64 b) {
+    return _mm256_min_pd(a, b);
+}
+
+static inline bool lk_u8_any(lk_u8 a) {
+    return !_mm256_testz_si256((__m256i)a, (__m256i)a);
+}
+
 static inline lk_u16 lk_u16_distance(lk_u16 a, lk_u16 b) {
     return (lk_u16)_mm256_abs_epi16((__m256i)(a - b));
 }

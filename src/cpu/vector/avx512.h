@@ -9,6 +9,14 @@ static inline lk_u32 lk_u32_min(lk_u32 a, lk_u32 b) {
     return (lk_u32)_mm512_min_epu32((__m512i)a, (__m512i)b);
 }
 
+static inline lk_f64 lk_f64_min(lk_f64 a, lk_f64 b) {
+    return _mm512_min_pd(a, b);
+}
+
+static inline bool lk_u8_any(lk_u8 a) {
+    return _mm512_test_epi32_mask((__m512i)a, (__m512i)a) != 0;
+}
+
 static inline lk_u16 lk_u16_distance(lk_u16 a, lk_u16 b) {
     return (lk_u16)_mm512_abs_epi16((__m512i)(a - b));
 }

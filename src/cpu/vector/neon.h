@@ -9,6 +9,14 @@ static inline lk_u32 lk_u32_min(lk_u32 a, lk_u32 b) {
     return (lk_u32)vminq_u32((uint32x4_t)a, (uint32x4_t)b);
 }
 
+static inline lk_f64 lk_f64_min(lk_f64 a, lk_f64 b) {
+    return (lk_f64)vminq_f64((float64x2_t)a, (float64x2_t)b);
+}
+
+static inline bool lk_u8_any(lk_u8 a) {
+    return vmaxvq_u32((uint32x4_t)a) != 0;
+}
+
 static inline lk_u16 lk_u16_distance(lk_u16 a, lk_u16 b) {
     return (lk_u16)vabdq_u16((uint16x8_t)a, (uint16x8_t)b);
 }

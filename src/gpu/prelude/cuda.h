@@ -24,7 +24,9 @@ typedef unsigned long long lk_ulong;
 #define lk_groups_y() ((int)gridDim.y)
 #define lk_global_x() ((int)(blockIdx.x * blockDim.x + threadIdx.x))
 #define lk_global_y() ((int)(blockIdx.y * blockDim.y + threadIdx.y))
+/* The first orders a group's accesses to local memory, and the second to global memory too. */
 #define lk_barrier() __syncthreads()
+#define lk_global_barrier() __syncthreads()
 /* The first waits for the end of the stream's previous kernel: see lk_gpu_grid. The second lets the
  * next one start, and run up to that point. */
 #if __CUDA_ARCH__ >= 900
@@ -49,3 +51,4 @@ typedef unsigned long long lk_ulong;
 #define lk_uint4(x, y, z, w) make_uint4(x, y, z, w)
 #define lk_uint2(x, y) make_uint2(x, y)
 #define lk_highest_bit(word) (31 - __clz(word))
+#define lk_count_bits(word) __popcll(word)

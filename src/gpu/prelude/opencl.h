@@ -32,6 +32,7 @@ typedef ulong lk_ulong;
 #define lk_global_x() ((int)get_global_id(0))
 #define lk_global_y() ((int)get_global_id(1))
 #define lk_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define lk_global_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define lk_await_turn()
 #define lk_invite_next()
 
@@ -58,3 +59,4 @@ typedef ulong lk_ulong;
 #define lk_uint4(x, y, z, w) ((uint4)(x, y, z, w))
 #define lk_uint2(x, y) ((uint2)(x, y))
 #define lk_highest_bit(word) (31 - (int)clz(word))
+#define lk_count_bits(word) ((int)popcount(word))

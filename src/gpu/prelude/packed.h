@@ -100,6 +100,17 @@ LK_INLINE uint lk_halves_min(uint a, uint b) {
 #endif
 }
 
+/* Of halves whose sums fit. Followed by lk_halves_min(), it makes one instruction with it. */
+LK_INLINE uint lk_halves_add(uint a, uint b) {
+#if LK_PTX >= 90 && __CUDACC_VER_MAJOR__ != 11
+    uint result;
+    asm("add.u16x2 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));
+    return result;
+#else
+    return a + b;
+#endif
+}
+
 /* Byte i of the result is the one, of the eight in two words, that digit i of `places` numbers. */
 LK_INLINE uint lk_bytes_pick(uint low, uint high, int places) {
     uint result = 0;

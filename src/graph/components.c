@@ -1,0 +1,135 @@
+/* Tarjan's search for components, with a stack of its own so that depth does not matter. */
+#include "graph/components.h"
+
+#include "graph/room.h"
+
+#include <stdlib.h>
+
+typedef struct frame {
+    int64_t edge; /* the next to look at */
+    int32_t node;
+    uint32_t height; /* of the open nodes, when this one had joined them */
+} frame;
+
+/* A node's mark is 0 until it is met. While it is open, the mark is the lowest height that it
+ * reaches. After that it is the inverse of its component, which is above every height. */
+typedef struct tarjan {
+    lk_components *found;
+    uint32_t *marks;
+    int32_t *open;
+    uint32_t height;
+    frame *frames;
+} tarjan;
+
+static frame meet(tarjan *t, const lk_lists *edges, int32_t node) {
+    t->open[t->height++] = node;
+    t->marks[node] = t->height;
+    return (frame){edges->starts[node], node, t->height};
+}
+
+static void close_component(tarjan *t, uint32_t height) {
+    lk_components *c = t->found;
+    int32_t end = c->starts[c->count];
+    for (uint32_t at = height - 1; at < t->height; at++) {
+        t->marks[t->open[at]] = ~(uint32_t)c->count;
+        c->members[end++] = t->open[at];
+    }
+    c->starts[++c->count] = end;
+    t->height = height - 1;
+}
+
+static void search_from(tarjan *t, const lk_lists *edges, int32_t root) {
+    frame now = meet(t, edges, root);
+    for (int64_t depth = 0;;) {
+        const int64_t end = edges->starts[now.node + 1];
+        uint32_t lowest = t->marks[now.node];
+        for (uint32_t mark; now.edge < end && (mark = t->marks[edges->targets[now.edge]]);
+             now.edge++)
+            lowest = mark < lowest ? mark : lowest;
+        t->marks[now.node] = lowest;
+        if (now.edge < end) {
+            t->frames[depth++] = now;
+            now = meet(t, edges, edges->targets[now.edge]);
+            continue;
+        }
+        if (lowest == now.height)
+            close_component(t, now.height);
+        if (depth == 0)
+            return;
+        now = t->frames[--depth];
+    }
+}
+
+lk_status lk_components_find(const lk_lists *edges, lk_components *c) {
+    if (c->of)
+        return LK_OK;
+    const int64_t nodes = edges->nodes;
+    lk_scratch stacks = {0};
+    lk_status status = lk_scratch_reserve(&stacks, 1, nodes * (int64_t)(sizeof(frame) + 4));
+    if (status == LK_OK)
+        status = lk_graph_allocate(&c->of, 3 * nodes + 1, sizeof *c->of);
+    if (status == LK_OK) {
+        frame *frames = lk_scratch_of(&stacks, 0);
+        tarjan t = {c, (uint32_t *)c->of, (int32_t *)(frames + nodes), 0, frames};
+        *c = (lk_components){0, c->of, c->of + nodes, c->of + 2 * nodes};
+        memset(t.marks, 0, (size_t)nodes * sizeof *t.marks);
+        c->starts[0] = 0;
+        for (int32_t node = 0; node < nodes; node++)
+            if (!t.marks[node])
+                search_from(&t, edges, node);
+        for (int64_t node = 0; node < nodes; node++)
+            t.marks[node] = ~t.marks[node];
+    }
+    lk_scratch_release(&stacks);
+    return status;
+}
+
+void lk_components_destroy(lk_components *components) {
+    free(components->of);
+    *components = (lk_components){0};
+}
+
+/* A counting sort. Without targets it counts each list's links; with them it fills each from its
+ * end, which leaves its start. */
+static inline void place_links(const lk_components *c, const lk_lists *edges, bool forwards,
+                               int64_t *ends, int32_t *targets) {
+    const int32_t last = (int32_t)c->count - 1;
+    for (int64_t node = 0; node < edges->nodes && last > 0; node++) {
+        const int32_t from = c->of[node];
+        for (int64_t at = edges->starts[node], end = edges->starts[node + 1]; at < end; at++) {
+            const int32_t to = c->of[edges->targets[at]];
+            if (to == from)
+                continue;
+            if (targets)
+                targets[--ends[forwards ? last - from : to]] = forwards ? last - to : from;
+            else
+                ends[forwards ? last - from : to]++;
+        }
+    }
+}
+
+lk_status lk_components_link(const lk_components *c, const lk_lists *edges, bool forwards,
+                             lk_lists *links) {
+    *links = (lk_lists){.nodes = c->count};
+    LK_TRY(lk_graph_allocate(&links->starts, c->count + 1, sizeof *links->starts));
+    memset(links->starts, 0, (size_t)(c->count + 1) * sizeof *links->starts);
+    place_links(c, edges, forwards, links->starts, NULL);
+    for (int64_t component = 0; component < c->count; component++)
+        links->starts[component + 1] += links->starts[component];
+    const lk_status status =
+        lk_graph_allocate(&links->targets, lk_lists_edges(links), sizeof *links->targets);
+    if (status == LK_OK)
+        place_links(c, edges, forwards, links->starts, links->targets);
+    else
+        lk_lists_destroy(links);
+    return status;
+}
+
+bool lk_components_is_on_cycle(const lk_components *c, const lk_lists *edges, int64_t node) {
+    if (c->starts[c->of[node] + 1] - c->starts[c->of[node]] > 1)
+        return true;
+    bool looped = false;
+    for (int64_t at = edges->starts[node]; at < edges->starts[node + 1]; at++)
+        looped |= edges->targets[at] == node;
+    return looped;
+}

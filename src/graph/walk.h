@@ -1,0 +1,26 @@
+/* What the comparisons of closures and of distances share: which rows they take, and their paths.
+ */
+#ifndef LK_GRAPH_WALK_H
+#define LK_GRAPH_WALK_H
+
+#include "graph/lists.h"
+
+/* The device on which they read a graph. */
+#define LK_GRAPH_SERIAL ((lk_device){LK_DEVICE_REFERENCE, .threads = 1})
+
+/* The row that is sample `index` of `samples`, evenly spread. */
+static inline int64_t lk_sample_row(int64_t index, int64_t samples, int64_t rows) {
+    return (2 * index + 1) * rows / (2 * samples);
+}
+
+/* Counts one more in `counter`, which is one of the difference's. */
+void lk_difference_note(lk_graph_difference *difference, int64_t *counter, int64_t from,
+                        int64_t to);
+
+/* Sets each node's sum to the weight of the path that the predecessors give it: infinity if they
+ * give none, and NaN if it does not end at the source or leaves the edges. Edges without weights
+ * weigh 1. `scratch` has a word for each node. */
+void lk_paths_add_up(const lk_lists *edges, int32_t source, const int32_t *before, int32_t *scratch,
+                     double *sums);
+
+#endif
