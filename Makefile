@@ -67,6 +67,8 @@ test-neon:
 	$(QEMU) $(BUILD)/neon/agree sobel neon --random 100 1
 	$(QEMU) $(BUILD)/neon/agree signal neon core power convert- random --random 30 1
 	$(QEMU) $(BUILD)/neon/agree spmv neon
+	$(QEMU) $(BUILD)/neon/agree closure neon core
+	$(QEMU) $(BUILD)/neon/agree paths neon core
 
 test-build: tools
 	$(call compile,$(BUILD),$(STRICT) $(TESTS) $(PACKAGE))

@@ -1,7 +1,8 @@
 set(SUITE suite.c suite_mesh.c suite_rows.c)
 
 # The table of cases and the harness that checks and times them. It needs no codec.
-add_library(lockstep_bench STATIC case.c check.c compare.c frame.c guarded.c measure.c scene.c
+add_library(lockstep_bench STATIC case.c check.c closure.c compare.c frame.c graph.c graph_cases.c
+                                  graph_inputs.c graph_invent.c guarded.c measure.c paths.c scene.c
                                   signal.c signal_cases.c signal_inputs.c sobel.c sobel_cases.c
                                   spmv.c spmv_cases.c spmv_inputs.c spmv_vectors.c stereo.c
                                   stereo_cases.c stereo_inputs.c target.c ${SUITE})

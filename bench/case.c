@@ -4,7 +4,13 @@
 #include <string.h>
 
 const lk_family *const lk_families[] = {
-    &lk_stereo_family, &lk_sobel_family, &lk_signal_family, &lk_spmv_family, NULL,
+    &lk_stereo_family,
+    &lk_sobel_family,
+    &lk_signal_family,
+    &lk_spmv_family,
+    &lk_closure_family,
+    &lk_paths_family,
+    NULL,
 };
 
 const lk_family *lk_family_find(const char *name) {

@@ -2,6 +2,7 @@
 #ifndef LK_BENCH_CASE_H
 #define LK_BENCH_CASE_H
 
+#include "bench/graph_case.h"
 #include "bench/random.h"
 #include "bench/spmv_case.h"
 #include "lockstep.h"
@@ -19,6 +20,7 @@ typedef struct lk_case {
     int frames;  /* of a batch, for a family that takes one; 0 is 1 */
     int view;    /* how the family sees its input; 0 is as a grey image */
     union {
+        lk_graph_case graph;
         lk_signal_options signal;
         lk_sobel_options sobel;
         lk_spmv_case spmv;
@@ -46,13 +48,25 @@ typedef struct lk_family {
      * sets the message. Null if every bit must match. */
     bool (*accepts)(const lk_case *c, const lk_array *inputs, const lk_array *found,
                     const lk_array *expected);
+    /* Or, for a family whose outputs are judged together: whether they may differ from the
+     * reference's in this case, and then whether all the arrays, in host memory, are right. */
+    bool (*is_inexact)(const lk_case *c);
+    bool (*accepts_all)(const lk_case *c, const lk_array *arrays);
+    bool (*stays_on_host)(const lk_case *c, int array); /* null if any array may be on a device */
 
+    /* The device stays open. `like` is the first input, which has no data for an oracle's plan. */
     lk_status (*plan)(const lk_case *c, const lk_device *device, const lk_array *like, void **plan);
     lk_status (*run)(void *plan, const lk_array *arrays, const lk_run *run);
     void (*destroy)(void *plan);
 } lk_family;
 
-extern const lk_family lk_signal_family, lk_sobel_family, lk_spmv_family, lk_stereo_family;
+extern const lk_family lk_closure_family, lk_paths_family, lk_signal_family, lk_sobel_family,
+    lk_spmv_family, lk_stereo_family;
+
+/* Whether every bit of the case's outputs must be the reference's. */
+static inline bool lk_case_is_exact(const lk_family *family, const lk_case *c) {
+    return !family->accepts && !(family->is_inexact && family->is_inexact(c));
+}
 
 /* Every family, then null. */
 extern const lk_family *const lk_families[];

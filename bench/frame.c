@@ -17,7 +17,6 @@ lk_status lk_sample_create(const lk_family *family, const lk_case *c, uint32_t s
         const lk_array like = family->shape(c, 0);
         LK_TRY(lk_device_open(&(lk_device_options){.name = oracle}, &device));
         status = family->plan(c, device, &like, &plan);
-        lk_device_close(device);
     }
     for (int i = 0; status == LK_OK && i < sample->array_count; i++) {
         sample->arrays[i] = family->shape(c, i);
@@ -30,6 +29,7 @@ lk_status lk_sample_create(const lk_family *family, const lk_case *c, uint32_t s
     if (status == LK_OK && plan)
         status = family->run(plan, sample->arrays, NULL);
     family->destroy(plan);
+    lk_device_close(device);
     return status;
 }
 
@@ -41,13 +41,16 @@ void lk_sample_destroy(lk_sample *sample) {
 
 lk_status lk_frame_create(const lk_sample *sample, const lk_device *device,
                           const lk_placement *placement, lk_frame *frame) {
+    const lk_family *family = sample->family;
     *frame = (lk_frame){.sample = sample};
     for (int i = 0; i < sample->array_count; i++) {
         lk_array like = sample->arrays[i];
-        if (i >= sample->family->input_count)
+        if (i >= family->input_count)
             like.data = NULL;
-        LK_TRY(lk_guarded_create(&like, placement->layouts[i],
-                                 placement->resident[i] ? device : NULL, &frame->guarded[i]));
+        const bool resident = placement->resident[i] &&
+                              !(family->stays_on_host && family->stays_on_host(sample->c, i));
+        LK_TRY(lk_guarded_create(&like, placement->layouts[i], resident ? device : NULL,
+                                 &frame->guarded[i]));
         frame->arrays[i] = frame->guarded[i].image;
     }
     return LK_OK;
@@ -60,16 +63,20 @@ void lk_frame_destroy(lk_frame *frame) {
 
 lk_status lk_frame_verify(const lk_frame *frame, bool *matched) {
     const lk_family *family = frame->sample->family;
+    const lk_case *c = frame->sample->c;
+    lk_array found[LK_CASE_MAX_ARRAYS];
     for (int i = 0; *matched && i < frame->sample->array_count; i++) {
         const lk_array *expected = &frame->sample->arrays[i];
-        const bool exact = i < family->input_count || !family->accepts;
+        const bool exact = i < family->input_count || lk_case_is_exact(family, c);
         LK_TRY(lk_guarded_verify(&frame->guarded[i], exact ? expected : NULL, matched));
-        if (*matched && !exact)
-            *matched = family->accepts(frame->sample->c, frame->sample->arrays,
-                                       &frame->guarded[i].host, expected);
+        found[i] = frame->guarded[i].host;
+        if (*matched && !exact && family->accepts)
+            *matched = family->accepts(c, frame->sample->arrays, &found[i], expected);
         if (!*matched)
             lk_error_set("%s %d: %s", i < family->input_count ? "input" : "output",
                          i < family->input_count ? i : i - family->input_count, lk_error_message());
     }
+    if (*matched && family->accepts_all && family->is_inexact(c))
+        *matched = family->accepts_all(c, found);
     return LK_OK;
 }

@@ -100,11 +100,14 @@ static bool elements_match(const lk_array *image, const lk_array *expected) {
 }
 
 /* Poison is so near to zero that it could pass within a tolerance. */
-static bool floats_written(const lk_array *row) {
-    const uint32_t *words = lk_array_row(row, 0);
-    for (int64_t i = 0; i < row_bytes(row) / (int64_t)sizeof *words; i++)
-        if (words[i] == POISON * 0x01010101U)
-            return LK_FAIL(false, "float %" PRId64 " was not written", i);
+static bool floats_written(const lk_array *image) {
+    const int64_t count = row_bytes(image) / (int64_t)sizeof(uint32_t);
+    for (int64_t y = 0; y < image->shape[0]; y++) {
+        const uint32_t *words = lk_array_row(image, y);
+        for (int64_t i = 0; i < count; i++)
+            if (words[i] == POISON * 0x01010101U)
+                return LK_FAIL(false, "float %" PRId64 " was not written", y * count + i);
+    }
     return true;
 }
 

@@ -33,8 +33,8 @@ lk_status lk_guarded_create(const lk_array *like, lk_layout layout, const lk_dev
 void lk_guarded_destroy(lk_guarded *guarded);
 
 /* Brings `host` up to date, compares it with `expected` and checks its guards. With no `expected`,
- * elements need only have been written, and `host` is one row. On a difference it clears `*matched`
- * and leaves the first one, in words, in lk_error_message(). */
+ * elements need only have been written. On a difference it clears `*matched` and leaves the first
+ * one, in words, in lk_error_message(). */
 lk_status lk_guarded_verify(const lk_guarded *guarded, const lk_array *expected, bool *matched);
 
 #endif

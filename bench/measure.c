@@ -90,6 +90,8 @@ static lk_status estimate_run(rig *r, double *estimate) {
     *estimate = 0;
     if (r->family->reference_steps(r->samples[0].c) * slowest_step < r->effort->limit)
         return LK_OK;
+    if (rows == 0 && r->target->plain && !r->target->info.is_gpu) /* there are none to cut */
+        *estimate = 1e-9 * r->family->reference_steps(r->samples[0].c);
     for (int strip = r->target->plain ? 1 : TUNED_STRIP_ROWS;
          strip < rows && seconds < telling_strip; strip *= 4) {
         LK_TRY(time_strip(r, strip, &seconds));

@@ -2,6 +2,7 @@
 #ifndef LK_BENCH_RANDOM_H
 #define LK_BENCH_RANDOM_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Bits that depend only on a seed and a position, so that an image can be drawn in any order. */
@@ -20,6 +21,10 @@ typedef struct lk_random {
 /* The sequence's next number, from `low` to `high`, both included. */
 static inline int lk_random_between(lk_random *random, int low, int high) {
     return low + (int)(lk_random_at(random->seed, ++random->drawn, 0) % (uint32_t)(high - low + 1));
+}
+
+static inline bool lk_one_in(lk_random *random, int count) {
+    return lk_random_between(random, 1, count) == 1;
 }
 
 /* From 1 to 2^bits, with small sizes as likely as large ones. */

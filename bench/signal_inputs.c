@@ -73,21 +73,17 @@ void lk_signal_generate(const lk_case *c, uint32_t seed, const lk_array *inputs)
     }
 }
 
-static bool one_in(lk_random *random, int count) {
-    return lk_random_between(random, 1, count) == 1;
-}
-
 /* One draw a statement: C does not order those of an initialiser. */
 static void invent_format(lk_random *random, lk_signal_format *f) {
     f->type = (lk_signal_type)lk_random_between(random, LK_SIGNAL_U8, LK_SIGNAL_F64);
-    f->is_complex = !one_in(random, 3);
-    f->big_endian = one_in(random, 3);
-    f->swap_iq = f->is_complex && one_in(random, 4);
-    f->channels = one_in(random, 4) ? lk_random_between(random, 2, 5) : 1;
+    f->is_complex = !lk_one_in(random, 3);
+    f->big_endian = lk_one_in(random, 3);
+    f->swap_iq = f->is_complex && lk_one_in(random, 4);
+    f->channels = lk_one_in(random, 4) ? lk_random_between(random, 2, 5) : 1;
     f->channel = lk_random_between(random, 0, f->channels - 1);
-    f->has_offset = one_in(random, 4);
+    f->has_offset = lk_one_in(random, 4);
     f->offset = f->has_offset ? lk_random_between(random, -300, 300) / 7.0 : 0;
-    f->scale = one_in(random, 4) ? lk_random_between(random, -30, 30) / 11.0 : 0;
+    f->scale = lk_one_in(random, 4) ? lk_random_between(random, -30, 30) / 11.0 : 0;
 }
 
 /* A power of two, a product of small primes, or any number. */
@@ -108,19 +104,19 @@ void lk_signal_invent(lk_random *random, lk_case *c) {
     lk_signal_options *o = &c->options.signal;
     invent_format(random, &o->format);
     c->pattern = lk_random_between(random, 0, LK_SAMPLES_PATTERNS - 1);
-    c->view = one_in(random, 2) ? 0 : lk_random_between(random, 1, 63);
+    c->view = lk_one_in(random, 2) ? 0 : lk_random_between(random, 1, 63);
     c->columns = lk_random_size(random, 17);
     o->operation = (lk_signal_operation)lk_min(lk_random_between(random, 0, 3), LK_SIGNAL_SPECTRUM);
     if (o->operation == LK_SIGNAL_CONVERT)
         return;
     o->size = invent_size(random);
     o->window = (lk_signal_window)lk_random_between(random, 0, LK_SIGNAL_TUKEY);
-    o->remove_mean = one_in(random, 3);
+    o->remove_mean = lk_one_in(random, 3);
     if (o->operation == LK_SIGNAL_SPECTRUM) {
-        o->max_hold = one_in(random, 4);
-        o->overlap = one_in(random, 2) ? LK_OFF : lk_random_between(random, 0, 8) / 10.0;
-        o->rate = one_in(random, 2) ? 0 : 2.4e6;
-        o->rows = one_in(random, 3) ? lk_random_between(random, 1, 1 + c->columns / o->size) : 0;
+        o->max_hold = lk_one_in(random, 4);
+        o->overlap = lk_one_in(random, 2) ? LK_OFF : lk_random_between(random, 0, 8) / 10.0;
+        o->rate = lk_one_in(random, 2) ? 0 : 2.4e6;
+        o->rows = lk_one_in(random, 3) ? lk_random_between(random, 1, 1 + c->columns / o->size) : 0;
     }
     c->columns += o->size;
 }

@@ -133,32 +133,28 @@ const lk_case lk_spmv_benchmarks[] = {
     SUITE("program", F64, PROGRAM),   SUITE("circuit", F64, CIRCUIT),   {0},
 };
 
-static bool one_in(lk_random *random, int count) {
-    return lk_random_between(random, 1, count) == 1;
-}
-
 void lk_spmv_invent(lk_random *random, lk_case *c) {
     static const lk_type types[] = {LK_F32, LK_F64, LK_C64, LK_C128};
     *c = (lk_case){.type = types[lk_random_between(random, 0, 3)]};
     c->rows = lk_random_size(random, 15);
-    c->columns = one_in(random, 3) ? c->rows : lk_random_size(random, 18);
+    c->columns = lk_one_in(random, 3) ? c->rows : lk_random_size(random, 18);
     lk_spmv_case *s = &c->options.spmv;
     s->spread = (lk_spmv_spread)lk_random_between(random, 0, LK_SPREADS - 1);
     s->length = lk_random_size(random, c->rows > 1000 ? 3 : 8);
-    s->run = one_in(random, 2) ? 1 : lk_random_between(random, 2, 4);
-    s->ragged = one_in(random, 2);
-    s->gaps = one_in(random, 3);
-    s->longest = one_in(random, 3) ? lk_random_between(random, 100, 9000) : 0;
-    s->distinct = one_in(random, 2) ? lk_random_size(random, 9)
-                                    : lk_random_between(random, LK_VALUES_NONE, LK_VALUES_MANY);
-    s->value_type = one_in(random, 5) ? types[lk_random_between(random, 0, 1)] : 0;
+    s->run = lk_one_in(random, 2) ? 1 : lk_random_between(random, 2, 4);
+    s->ragged = lk_one_in(random, 2);
+    s->gaps = lk_one_in(random, 3);
+    s->longest = lk_one_in(random, 3) ? lk_random_between(random, 100, 9000) : 0;
+    s->distinct = lk_one_in(random, 2) ? lk_random_size(random, 9)
+                                       : lk_random_between(random, LK_VALUES_NONE, LK_VALUES_MANY);
+    s->value_type = lk_one_in(random, 5) ? types[lk_random_between(random, 0, 1)] : 0;
     s->layout = (lk_sparse_layout)lk_random_between(random, LK_SPARSE_CSR, LK_SPARSE_COO);
-    s->wide_rows = one_in(random, 2);
-    s->wide_columns = one_in(random, 2);
-    s->messy = one_in(random, 4);
-    s->options.transpose = one_in(random, 3);
-    s->options.conjugate = one_in(random, 3);
-    s->scaled = one_in(random, 2);
+    s->wide_rows = lk_one_in(random, 2);
+    s->wide_columns = lk_one_in(random, 2);
+    s->messy = lk_one_in(random, 4);
+    s->options.transpose = lk_one_in(random, 3);
+    s->options.conjugate = lk_one_in(random, 3);
+    s->scaled = lk_one_in(random, 2);
     double *const scales[] = {&s->scales.alpha, &s->scales.beta, &s->scales.alpha_imaginary,
                               &s->scales.beta_imaginary};
     for (int i = 0; s->scaled && i < (lk_is_complex(c->type) ? 4 : 2); i++)

@@ -28,7 +28,13 @@ double complex lk_vector_get(const lk_array *vector, int64_t index) {
 
 void lk_vector_set(const lk_array *vector, int64_t index, double complex value) {
     void *data = (char *)vector->data + vector->offset;
-    if (vector->type == LK_S32)
+    if (vector->type == LK_U8)
+        ((uint8_t *)data)[index] = (uint8_t)value;
+    else if (vector->type == LK_U16)
+        ((uint16_t *)data)[index] = (uint16_t)value;
+    else if (vector->type == LK_S16)
+        ((int16_t *)data)[index] = (int16_t)value;
+    else if (vector->type == LK_S32)
         ((int32_t *)data)[index] = (int32_t)value;
     else if (vector->type == LK_S64)
         ((int64_t *)data)[index] = (int64_t)value;

@@ -39,7 +39,7 @@ static void print_times(const lk_times *times) {
 
 void lk_bench_print_row(const lk_bench_row *row) {
     const lk_measurement *m = &row->measured;
-    const char *agreement = row->family->accepts ? "agrees with" : "same as";
+    const char *agreement = lk_case_is_exact(row->family, row->c) ? "same as" : "agrees with";
     printf("  %-15s", row->target->name);
     if (m->estimate > 0) {
         printf(" not timed: about %.2g s a run, which is over --limit\n", m->estimate);
