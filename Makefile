@@ -35,7 +35,7 @@ install: all
 demo: all
 	$(BUILD)/demo $(BUILD)/demo-output
 
-bench: $(VENV)/mkl
+bench: $(VENV)/mkl $(BUILD)/igraph
 	@scripts/install.sh build peers
 	$(call compile,$(BUILD),$(PACKAGE))
 	PYTHONPATH=$(ROOT)/python PYTHONPYCACHEPREFIX=$(ROOT)/cache/python \
@@ -86,6 +86,12 @@ $(VENV)/installed: scripts/requirements.txt
 $(VENV)/mkl: $(VENV)/installed
 	$(VENV)/bin/pip install --quiet --only-binary :all: "mkl==2026.3.0; platform_machine=='x86_64'"
 	touch $@
+
+# igraph's C library is under the GPL, and only the benchmark loads it. Its wheel hides the function
+# that is timed, and Debian 12's release lacks it. Without micromamba, that peer is left out.
+$(BUILD)/igraph:
+	-command -v micromamba && micromamba create --yes --quiet --prefix $(ROOT)/igraph \
+	    --channel conda-forge igraph=1.0.1
 
 clean:
 	rm -rf $(BUILD)

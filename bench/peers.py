@@ -3,8 +3,10 @@
 
 Needs NumPy, OpenCV and a build folder. The parts `sobel` and `signal` take NPP from the loader's
 path, if it is there. `signal` needs SciPy and, on CUDA, cuFFT. `spmv` needs SciPy, and takes MKL
-and cuSPARSE if they are there. The others are stereo's: `cold` and `accuracy` read the Middlebury
-pairs in $LOCKSTEP_TEST_DATA/stereo and run the command, and `python` needs the package.
+and cuSPARSE if they are there. `graph` needs SciPy, and takes igraph's C library and the graphs in
+$LOCKSTEP_TEST_DATA/graphs if they are there. The others are stereo's: `cold` and `accuracy` read
+the Middlebury pairs in $LOCKSTEP_TEST_DATA/stereo and run the command, and `python` needs the
+package.
 """
 
 from __future__ import annotations
@@ -25,15 +27,18 @@ from pathlib import Path
 
 import cv2
 import edges
+import graphs
 import numpy as np
 import sparse_tables
 import spectra
+from footprint import memory_figure
 from library import OFF, Image, Library, Plan, StereoOptions, view
 from matchers import Matcher, Ours, Pair, Theirs, race, warm_up
 from report import show, show_times
 from spectra_rows import SECTIONS
 
-PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python", "sobel", "signal", "spmv")
+STEREO_PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python")
+PARTS = (*STEREO_PARTS, "sobel", "signal", "spmv", "graph")
 PAIRS = 3
 GPU_WARM_UP_SECONDS = 0.3
 
@@ -152,7 +157,7 @@ class Speed:
                 self.differed = True
 
 
-def choose_devices(library: Library, wanted: list[str] | None) -> list[str]:
+def choose_devices(library: Library, wanted: list[str] | None, only: str | None) -> list[str]:
     """Those named, else the CPU and each backend's first GPU. Prints them and the peer's."""
     infos = {info.name.decode(): info for info in library.devices()}
     gpus = [name for name, info in infos.items() if info.is_gpu]
@@ -161,6 +166,9 @@ def choose_devices(library: Library, wanted: list[str] | None) -> list[str]:
         for backend in ("cuda", "opencl")
     ]
     names = sorted(wanted) if wanted else ["cpu", *filter(None, firsts)]
+    names = [name for name in names if only in (None, "cpu" if name == "cpu" else "gpu")]
+    if not names:
+        sys.exit(f"no device is left by --only {only}")
     for name in names:
         if name not in infos:
             sys.exit(f"no device {name}; there are {', '.join(infos)}")
@@ -230,8 +238,7 @@ def peak_bytes(build: Path) -> int:
     with closing(Plan(library, "cpu", left, LARGEST.options(all_steps=True))) as plan:
         plan.run(view(left), view(right), view(result))
     # getrusage() would report the parent's peak, which a new process inherits.
-    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    return 1024 * int(status["VmHWM"].split()[0])
+    return memory_figure("VmHWM")
 
 
 def memory(build: Path) -> None:
@@ -270,11 +277,16 @@ def parse_arguments() -> argparse.Namespace:
         action="append",
         help="as `lockstep devices` names it (default: the CPU and the GPUs)",
     )
+    parser.add_argument("--only", choices=("cpu", "gpu"), help="leave out the other devices")
     parser.add_argument(
         "--build", type=Path, default=Path(__file__).parents[1] / "build", help="the build folder"
     )
     parser.add_argument("--seconds", type=float, default=0.2, help="time to spend on each figure")
+    parser.add_argument(
+        "--scale", type=float, default=1, help="times the usual rows of matrices and graphs"
+    )
     sparse_tables.add_options(parser)
+    graphs.add_options(parser)
     return parser.parse_args()
 
 
@@ -283,11 +295,12 @@ def main() -> int:
     build = arguments.build.resolve()
     arguments.signal |= bool(arguments.section)
     arguments.spmv |= bool(arguments.table or arguments.matrix or arguments.type)
+    arguments.graph |= bool(arguments.graph_table)
     parts = [part for part in PARTS if getattr(arguments, part)]
     if not parts and not arguments.case:
         parts = list(PARTS)
     library = Library(build)
-    devices = choose_devices(library, arguments.device)
+    devices = choose_devices(library, arguments.device, arguments.only)
     speed = Speed(library, devices, arguments.seconds)
     if "headline" in parts:
         speed.compare(HEADLINE, 4, 10, all_steps=True)
@@ -312,6 +325,8 @@ def main() -> int:
         differed |= spectra.measure(library, build, devices, arguments.seconds, sections)
     if "spmv" in parts:
         differed |= sparse_tables.measure(library, build, devices, arguments)
+    if "graph" in parts:
+        differed |= graphs.measure(library, build, devices, arguments)
     return int(speed.differed or differed)
 
 

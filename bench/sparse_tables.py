@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import ctypes
 import os
 import sys
 import timeit
@@ -13,6 +12,7 @@ from pathlib import Path
 
 import sparse_files
 from ceilings import Ceilings
+from footprint import added_memory
 from library import Library
 from matchers import race
 from products import MOST_PADDING, Cusparse, Mkl, Planned, Product, Unplanned, load_mkl
@@ -28,17 +28,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--table", action="append", choices=TABLES, help="print this one")
     group.add_argument("--matrix", action="append", choices=KINDS, help="time this one")
     group.add_argument("--type", action="append", choices=TYPES, help="of values and vectors")
-    group.add_argument("--scale", type=float, default=1, help="times the matrices' usual rows")
     group.add_argument(
         "--mkl",
         type=Path,
         default=os.environ.get("LOCKSTEP_MKL") or Path(sys.prefix, "lib/libmkl_rt.so.3"),
         help="MKL's run-time library (default: $LOCKSTEP_MKL, else this Python's)",
     )
-
-
-def memory_figure(name: str) -> int:
-    return 1024 * int(Path("/proc/self/status").read_text().split(f"{name}:")[1].split()[0])
 
 
 class Bench(Ceilings):
@@ -138,11 +133,7 @@ class Bench(Ceilings):
         for matrix in self.suite:
             size = matrix.entries * (4 + matrix.x.itemsize) + 4 * len(matrix.y)
             with closing(Planned(self.library, "cpu", matrix)) as ours:
-                ctypes.CDLL(None).malloc_trim(0)
-                Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
-                before = memory_figure("VmRSS")
-                ours.plan()
-                kept, peak = ((memory_figure(name) - before) / size for name in ("VmRSS", "VmHWM"))
+                kept, peak = (added / size for added in added_memory(ours.plan))
             table.add(matrix.name, {"CSR, MB": size / 1e6, "kept": kept, "peak": peak})
         table.show_worst("peak", "<=", 2.5)
 

@@ -1,5 +1,5 @@
 # The examples link the shared library, so they can use only what that exports.
-foreach(name sobel spectrum spmv stereo)
+foreach(name graph sobel spectrum spmv stereo)
   add_executable(${name}_example ${name}.c)
   target_link_libraries(${name}_example PRIVATE lockstep m)
 endforeach()
