@@ -9,3 +9,14 @@ foreach(family closure paths)
   add_test(NAME ${family}_agree_gpu COMMAND agree ${family} basic tuned core)
   set_tests_properties(${family}_agree_gpu PROPERTIES ENVIRONMENT LOCKSTEP_CACHE=/dev/null)
 endforeach()
+
+add_test(NAME graph_example COMMAND graph_example)
+set_tests_properties(graph_example PROPERTIES PASS_REGULAR_EXPRESSION
+  "11 pairs .* 2 stops .*harbour > market > island > lighthouse > reef: 70 minutes")
+
+add_library(graph_support STATIC oracle.c solving.c)
+target_link_libraries(graph_support PUBLIC test_subjects)
+foreach(name arguments closure compare memory paths ranges)
+  lk_add_test(graph_${name} SOURCES test_${name}.c LIBRARIES graph_support)
+endforeach()
+target_link_libraries(test_graph_memory PRIVATE counted_allocations)

@@ -4,6 +4,9 @@ foreach(name array cache device gpu_build gpu_run pool repack)
   lk_add_test(${name} SOURCES test_${name}.c LIBRARIES runtime_support)
 endforeach()
 
+add_library(test_subjects STATIC subjects.c)
+target_link_libraries(test_subjects PUBLIC lockstep_bench runtime_support)
+
 add_library(counted_allocations OBJECT allocations.c)
 foreach(function malloc calloc realloc posix_memalign free pthread_create)
   target_link_options(counted_allocations INTERFACE LINKER:--wrap=${function})

@@ -9,7 +9,7 @@ add_test(NAME spmv_example COMMAND spmv_example)
 set_tests_properties(spmv_example PROPERTIES PASS_REGULAR_EXPRESSION "in the middle: 0.250000")
 
 add_library(spmv_support STATIC products.c)
-target_link_libraries(spmv_support PUBLIC lockstep_bench runtime_support)
+target_link_libraries(spmv_support PUBLIC test_subjects)
 foreach(name arguments helpers huge memory nvrtc plans results)
   lk_add_test(spmv_${name} SOURCES test_${name}.c LIBRARIES spmv_support)
 endforeach()

@@ -1,27 +1,12 @@
-/* What the sparse product's tests share: every device, and products whose sums are exact. */
+/* What the sparse product's tests share: products whose sums are exact. */
 #ifndef LK_TESTS_SPMV_PRODUCTS_H
 #define LK_TESTS_SPMV_PRODUCTS_H
 
 #include "bench/spmv_family.h"
-#include "bench/target.h"
 #include "core/array.h"
-#include "tests/runtime/support.h"
+#include "tests/runtime/subjects.h"
 
 #include <math.h>
-
-/* An available device, variant and instruction set, open with three threads. */
-typedef struct subject {
-    lk_target target;
-    lk_device *device;
-} subject;
-
-/* The first is the reference, and the last has no device. */
-extern subject subjects[LK_MAX_TARGETS + 1];
-#define EACH_SUBJECT(s) \
-    for (const subject *s = subjects; (s)->device; (s)++) // NOLINT(*-parentheses)
-
-/* The whole of a main(). */
-int run_with_subjects(const struct CMUnitTest *tests, int count);
 
 /* All in host memory. */
 typedef struct product {
