@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import json
+import subprocess
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -9,18 +12,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from footprint import added_memory
+from costs import added_memory, median_seconds
 from graph_inputs import draw_dense, scaled, sparse_graphs
 from graph_plans import (
     ARITHMETICS,
     BLOCKED,
     Bench,
     ClosureResults,
-    Igraph,
     Options,
     PathsResults,
     Solver,
-    median_seconds,
 )
 from library import Image
 from report import Table
@@ -74,6 +75,12 @@ class CpuBench(Bench):
             table.add(name, row)
         table.show_worst("to SciPy", ">=", 8)
 
+    def ask_igraph(self, igraph: Path, csr: Any) -> Any:
+        script = Path(__file__).with_name("igraph_counts.py")
+        command = [sys.executable, script, igraph, csr.shape[0], self.seconds]
+        edges = np.column_stack(csr.tocoo().coords).astype(np.int64).tobytes()
+        return json.loads(subprocess.check_output(list(map(str, command)), input=edges))
+
     def count(self, name: str, csr: Any, igraph: Path | None, *, large: bool) -> dict[str, float]:
         nodes = csr.shape[0]
         counts, totals = np.full(nodes, -1, np.int32), np.zeros(4, np.int64)
@@ -89,13 +96,13 @@ class CpuBench(Bench):
             reached = csgraph.breadth_first_order(csr, node, return_predecessors=False)
             self.judge(counts[node] == len(reached), f"the count of node {node} of {name}")
         if igraph:
-            with closing(Igraph(igraph, csr)) as theirs:
-                if large:
-                    row["their MB"] = max(added_memory(theirs.count)[1], 1) / 1e6
-                    row["memory"] = row["our MB"] / row["their MB"]
-                row["igraph"] = 1e3 * median_seconds(theirs.count, self.seconds)
-                row["to igraph"] = row["igraph"] / row["ours"]
-                self.judge(np.array_equal(counts, theirs.counts()), f"a count of {name}")
+            theirs = self.ask_igraph(igraph, csr)
+            row |= {"igraph": 1e3 * theirs["seconds"]}
+            row["to igraph"] = row["igraph"] / row["ours"]
+            if large:
+                row["their MB"] = max(theirs["bytes"], 1) / 1e6
+                row["memory"] = row["our MB"] / row["their MB"]
+            self.judge(np.array_equal(counts, theirs["counts"]), f"a count of {name}")
         return row
 
     def counts(self, igraph: Path) -> None:

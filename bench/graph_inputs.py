@@ -89,7 +89,7 @@ def to_csr(starts: Image, ends: Image, weights: Image) -> Any:
 
 
 def read_edges(path: Path) -> Any:
-    table = np.loadtxt(path, str, **FORMATS.get(path.suffixes[0], {}))
+    table = np.loadtxt(path, "U16", **FORMATS.get(path.suffixes[0], {}))
     names = table[:, :2].astype(int) if np.char.isdigit(table[:, :2]).all() else table[:, :2]
     starts, ends = np.unique(names, return_inverse=True)[1].T
     return to_csr(starts, ends, table[:, 2].astype(float) if table.shape[1] > 2 else ends * 0 + 1)

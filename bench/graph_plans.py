@@ -1,24 +1,21 @@
-"""The closure and shortest paths of Lockstep, and igraph's counts, through ctypes."""
+"""The closure and shortest paths, through ctypes."""
 
 from __future__ import annotations
 
 import ctypes
-import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from ctypes import POINTER, byref, c_bool, c_int, c_int64, c_void_p, pointer
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+from costs import median_seconds
 from library import Array, Device, Image, Library, view
-from nvidia import checked
 from suite import Sparse
 
-BLOCKED, ZEROS_EDGE, IGRAPH_OUT = 1, 1, 1
+BLOCKED, ZEROS_EDGE = 1, 1
 ARITHMETICS = ("auto", "i16", "i32", "f32", "f64")
-LONG_RUN = 0.5  # seconds, beside which a cold start is nothing
 
 
 class Graph(ctypes.Structure):
@@ -58,16 +55,6 @@ class PathsResults(ctypes.Structure):
         ("predecessors", POINTER(Array)),
         ("totals", c_void_p),
     )
-
-
-def median_seconds(call: Callable[[], object], seconds: float) -> float:
-    """The first run only warms up, unless it is long."""
-    times: list[float] = []
-    while sum(times[1:]) < seconds and (not times or times[0] < LONG_RUN):
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:] or times)
 
 
 @dataclass
@@ -144,26 +131,3 @@ class Solver(Device):
             return median_seconds(call, seconds)
         finally:
             destroy(plan)
-
-
-class Igraph:
-    """An igraph_t, and a vector for its counts. Close it after use."""
-
-    def __init__(self, path: Path, csr: Any) -> None:
-        self._api = api = ctypes.CDLL(str(path))
-        self._graph, self._counts = (c_int64 * 128)(), (c_int64 * 3)()  # the first is opaque
-        self._nodes = c_int64(csr.shape[0])
-        edges = np.column_stack(csr.tocoo().coords).astype(np.int64, order="C")
-        start, end = edges.ctypes.data, edges.ctypes.data + edges.nbytes
-        vector = (c_void_p * 3)(start, end, end)
-        checked(api.igraph_create, self._graph, vector, self._nodes, c_bool(True))()
-        checked(api.igraph_vector_int_init, self._counts, self._nodes)()
-        self.count = checked(api.igraph_count_reachable, self._graph, self._counts, IGRAPH_OUT)
-
-    def counts(self) -> Image:
-        """Each includes its own node."""
-        return np.array((c_int64 * self._nodes.value).from_address(self._counts[0]))
-
-    def close(self) -> None:
-        self._api.igraph_vector_int_destroy(self._counts)
-        self._api.igraph_destroy(self._graph)

@@ -31,7 +31,7 @@ import graphs
 import numpy as np
 import sparse_tables
 import spectra
-from footprint import memory_figure
+from costs import memory_figure
 from library import OFF, Image, Library, Plan, StereoOptions, view
 from matchers import Matcher, Ours, Pair, Theirs, race, warm_up
 from report import show, show_times

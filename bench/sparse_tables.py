@@ -12,7 +12,7 @@ from pathlib import Path
 
 import sparse_files
 from ceilings import Ceilings
-from footprint import added_memory
+from costs import added_memory
 from library import Library
 from matchers import race
 from products import MOST_PADDING, Cusparse, Mkl, Planned, Product, Unplanned, load_mkl

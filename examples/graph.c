@@ -25,7 +25,7 @@ static bool count_pairs(const lk_device *device, const lk_graph *graph) {
 }
 
 static bool find_way(const lk_device *device, const lk_graph *graph, int start, int end) {
-    int32_t distances[STOPS][STOPS], before[STOPS][STOPS], path[STOPS];
+    static int32_t distances[STOPS][STOPS], before[STOPS][STOPS], path[STOPS];
     const lk_array distance_array = lk_array_image(distances, LK_S32, STOPS, STOPS);
     const lk_array before_array = lk_array_image(before, LK_S32, STOPS, STOPS);
     const lk_paths_results results = {.distances = &distance_array, .predecessors = &before_array};

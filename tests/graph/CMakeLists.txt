@@ -16,7 +16,11 @@ set_tests_properties(graph_example PROPERTIES PASS_REGULAR_EXPRESSION
 
 add_library(graph_support STATIC oracle.c solving.c)
 target_link_libraries(graph_support PUBLIC test_subjects)
-foreach(name arguments closure compare memory paths ranges)
+foreach(name arguments closure compare memory paths ranges resident)
   lk_add_test(graph_${name} SOURCES test_${name}.c LIBRARIES graph_support)
 endforeach()
 target_link_libraries(test_graph_memory PRIVATE counted_allocations)
+
+if(TARGET mock_cuda)
+  lk_add_test(graph_mock SOURCES test_mock.c LIBRARIES graph_support mock_cuda)
+endif()

@@ -13,8 +13,8 @@ static int32_t from[MILLION], to[MILLION], found[MILLION + 1];
 
 static lk_graph million_nodes(int edges) {
     return (lk_graph){.edges = {LK_SPARSE_COO, MILLION, MILLION,
-                                lk_array_vector(from, LK_S32, edges),
-                                lk_array_vector(to, LK_S32, edges)}};
+                                .row_indices = lk_array_vector(from, LK_S32, edges),
+                                .column_indices = lk_array_vector(to, LK_S32, edges)}};
 }
 
 static lk_graph long_chain(bool closed) {

@@ -24,7 +24,9 @@ static void any_call_may_fail(void **state) {
     assert_ok(lk_device_open(&(lk_device_options){.name = "cuda", .threads = 1}, &device));
     if (lk_nvrtc_check(device->gpu->sm, INT_MAX) != LK_OK)
         skip();
-    const way w = {.device = device, .closure = {LK_CLOSURE_BLOCKED}, .paths = {LK_PATHS_BLOCKED}};
+    const way w = {.device = device,
+                   .closure = {.method = LK_CLOSURE_BLOCKED},
+                   .paths = {.method = LK_PATHS_BLOCKED}};
     mock_cuda_spy = count_launch;
     for (int closure = 0; closure < 2; closure++) {
         launches = 0;

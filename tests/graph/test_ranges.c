@@ -78,7 +78,7 @@ static void a_result_must_hold_every_distance(void **state) {
     const network n = chain(INT32_MAX - 1);
     const lk_graph graph = sparse_graph(&n);
     EACH_WAY (w) {
-        int32_t distances[4][4];
+        int32_t distances[4][4] = {0};
         routes *r = blank_routes(n.nodes, NULL);
         r->arrays[0] = lk_array_image(distances, LK_S32, 4, 4);
         assert_ok(find_routes(&w, &graph, r));

@@ -20,7 +20,7 @@ static void a_resident_graph_is_checked(void **state) {
     EACH_SUBJECT (s) {
         if (s->target.on_host || s->target.plain)
             continue;
-        const way w = {s, s->device, true, .paths = {LK_PATHS_BLOCKED, LK_PATHS_I32}};
+        const way w = {s, s->device, true, .paths = {LK_PATHS_BLOCKED, .type = LK_PATHS_I32}};
         const lk_status refused = LK_ERROR_ARGUMENT;
         expect_of(&w, NETWORK(131, {130, 7, -4}, {7, 64, 0}), LK_ZEROS_EDGE, LK_OK, "");
         expect_of(&w, NETWORK(131, {130, 7, 0}), LK_ZEROS_UNSTATED, refused, "zeros");

@@ -1,8 +1,22 @@
-"""How much memory this process holds, and how much a call adds."""
+"""What a call costs in time and in memory."""
 
 import ctypes
+import statistics
+import time
 from collections.abc import Callable
 from pathlib import Path
+
+LONG_RUN = 0.5  # seconds, beside which a cold start is nothing
+
+
+def median_seconds(call: Callable[[], object], seconds: float) -> float:
+    """The first run only warms up, unless it is long."""
+    times: list[float] = []
+    while sum(times[1:]) < seconds and (not times or times[0] < LONG_RUN):
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[1:] or times)
 
 
 def memory_figure(name: str) -> int:
