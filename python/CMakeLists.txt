@@ -2,7 +2,8 @@
 # whole package under python/ in its folder, for PYTHONPATH.
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 
-set(sources array.c batch.c call.c devices.c frames.c inputs.c module.c options.c overlap.c plans.c
+set(sources array.c batch.c call.c devices.c frames.c graph_arrays.c graph_plan.c graph_run.c
+            graph_search.c inputs.c module.c options.c overlap.c plans.c
             report.c samples.c shapes.c view.c signal.c signal_call.c signal_keywords.c
             signal_stream.c sobel.c spmv_arrays.c spmv_call.c spmv_plan.c spmv_run.c stereo.c)
 list(TRANSFORM sources PREPEND extension/)

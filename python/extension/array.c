@@ -142,8 +142,7 @@ static bool announce_writing(PyObject *object, const char *role) {
     return done;
 }
 
-static bool view_to_write(lk_py_site *site, PyObject *object, const char *role,
-                          lk_py_array *array) {
+bool lk_py_array_write(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array) {
     if (!lk_py_array_view(site, object, role, array))
         return false;
     if (!array->writable)
@@ -170,6 +169,6 @@ bool lk_py_array_result(lk_py_site *site, PyObject *out, lk_type type, const lk_
                         lk_py_array *array) {
     if (out == Py_None)
         return lk_py_array_create(site, type, axes, array);
-    return view_to_write(site, out, "out", array) &&
+    return lk_py_array_write(site, out, "out", array) &&
            (array->type == type || lk_py_array_refuse_type(array, "out", lk_type_name(type)));
 }

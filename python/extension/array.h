@@ -81,6 +81,9 @@ bool lk_py_array_make_dense(lk_py_site *site, const char *role, lk_py_array *arr
 /* The same, unless it already has this type. */
 bool lk_py_array_convert(lk_py_site *site, const char *role, lk_type type, lk_py_array *array);
 
+/* Views one that the caller gave to be overwritten. */
+bool lk_py_array_write(lk_py_site *site, PyObject *object, const char *role, lk_py_array *array);
+
 /* Makes an array of the leader's kind, through its framework's allocator. */
 bool lk_py_array_create(lk_py_site *site, lk_type type, const lk_py_axes *axes, lk_py_array *array);
 

@@ -165,13 +165,14 @@ PyMODINIT_FUNC PyInit__core(void) {
     if (pthread_atfork(NULL, NULL, lk_py_shelves_after_fork) != 0)
         return PyErr_NoMemory();
     PyObject *module = PyModule_Create(&definition);
-    if (module && (PyModule_AddStringConstant(module, "version", LK_VERSION) < 0 ||
-                   PyModule_AddFunctions(module, lk_py_device_functions) < 0 ||
-                   PyModule_AddFunctions(module, lk_py_signal_functions) < 0 ||
-                   PyModule_AddFunctions(module, lk_py_stream_functions) < 0 ||
-                   PyModule_AddFunctions(module, lk_py_spmv_functions) < 0 ||
-                   PyModule_AddFunctions(module, lk_py_sparse_functions) < 0 ||
-                   PyModule_AddFunctions(module, lk_py_product_functions) < 0))
+    if (module && PyModule_AddStringConstant(module, "version", LK_VERSION) < 0)
         Py_CLEAR(module);
+    PyMethodDef *const tables[] = {
+        lk_py_device_functions,     lk_py_signal_functions,    lk_py_stream_functions,
+        lk_py_spmv_functions,       lk_py_sparse_functions,    lk_py_product_functions,
+        lk_py_graph_plan_functions, lk_py_graph_run_functions, lk_py_graph_search_functions};
+    for (int i = 0; module && i < LK_COUNT(tables); i++)
+        if (PyModule_AddFunctions(module, tables[i]) < 0)
+            Py_CLEAR(module);
     return module;
 }

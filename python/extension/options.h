@@ -41,6 +41,13 @@ typedef struct lk_py_signal_options {
     bool iq;      /* `library` says so too, once the keywords are settled */
 } lk_py_signal_options;
 
+typedef struct lk_py_graph_options {
+    lk_closure_options closure;
+    lk_paths_options paths;
+    lk_zeros zeros;
+    bool undirected, unweighted;
+} lk_py_graph_options;
+
 #define LK_PY_FIELD(type, name) #name, offsetof(type, name)
 
 /* What decides a plan, besides its images. Unused bytes are zero, so memcmp() compares two. */
@@ -53,6 +60,7 @@ typedef struct lk_py_settings {
         lk_stereo_options stereo;
         lk_sobel_options sobel;
         lk_py_signal_options signal;
+        lk_py_graph_options graph;
     } family;
 } lk_py_settings;
 

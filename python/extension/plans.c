@@ -86,6 +86,13 @@ void lk_py_shelf_clear(lk_py_shelf *shelf) {
     cut_off(&shelf->newest);
 }
 
+bool lk_py_cache_give_way(lk_status status) {
+    if (status != LK_ERROR_MEMORY || !lk_py_cache.newest)
+        return false;
+    lk_py_shelf_clear(&lk_py_cache);
+    return true;
+}
+
 /* Unless a device is named in full, images in CUDA memory name their own. */
 lk_status lk_py_request_device(const lk_py_request *request, int64_t runs, lk_device *device) {
     const lk_py_settings *settings = &request->settings;
@@ -141,10 +148,8 @@ static lk_py_plan *make(lk_py_shelf *shelf, const lk_py_request *request, int64_
     }
     memcpy(&plan->request, request, sizeof *request);
     lk_status status = create(shelf, runs, plan);
-    if (status == LK_ERROR_MEMORY && lk_py_cache.newest) {
-        lk_py_shelf_clear(&lk_py_cache);
+    if (lk_py_cache_give_way(status))
         status = create(shelf, runs, plan);
-    }
     if (!lk_py_check(status)) {
         free(plan);
         return NULL;

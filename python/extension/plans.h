@@ -67,6 +67,9 @@ lk_py_plan *lk_py_shelf_take(lk_py_shelf *shelf, const lk_py_request *request, i
 void lk_py_shelf_put(lk_py_shelf *shelf, lk_py_plan *plan);
 void lk_py_shelf_clear(lk_py_shelf *shelf);
 
+/* Empties the cache if memory ran out, and says whether to try again. */
+bool lk_py_cache_give_way(lk_status status);
+
 /* For pthread_atfork(): the child plans afresh, since it cannot use its parent's GPUs. */
 void lk_py_shelves_after_fork(void);
 

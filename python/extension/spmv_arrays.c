@@ -34,10 +34,10 @@ bool lk_py_sparse_read(lk_py_site *site, PyObject *entries, PyObject *operation,
     lk_array *vectors[] = {&matrix->row_indices, &matrix->column_indices, &matrix->values};
     PyObject *objects[3];
     const char *layout = NULL;
-    int flags[2];
+    int flags[2] = {0};
     if (!PyArg_ParseTuple(entries, "s(LL)OOO", &layout, &matrix->rows, &matrix->columns,
                           &objects[0], &objects[1], &objects[2]) ||
-        !PyArg_ParseTuple(operation, "pp", &flags[0], &flags[1]))
+        (operation && !PyArg_ParseTuple(operation, "pp", &flags[0], &flags[1])))
         return false;
     matrix->layout = (lk_sparse_layout)lk_find_word("csr|csc|coo", layout, strlen(layout));
     sparse->options = (lk_spmv_options){.transpose = flags[0], .conjugate = flags[1]};

@@ -15,7 +15,7 @@ typedef struct lk_py_sparse {
     lk_py_array arrays[3];
 } lk_py_sparse;
 
-/* `entries` is an Entries of _sparse_entries.py, and `operation` is (transpose, conjugate). */
+/* `entries` is an Entries of _sparse_entries.py, and `operation` null or (transpose, conjugate). */
 bool lk_py_sparse_read(lk_py_site *site, PyObject *entries, PyObject *operation,
                        lk_py_sparse *sparse);
 void lk_py_sparse_release(lk_py_sparse *sparse);

@@ -64,10 +64,8 @@ static PyObject *create(PyObject *module, PyObject *arguments) {
     bool done = lk_py_sparse_read(&site, entries, operation, &sparse);
     if (done) {
         lk_status status = make(&request, runs, &sparse, &like, plan);
-        if (status == LK_ERROR_MEMORY && lk_py_cache.newest) {
-            lk_py_shelf_clear(&lk_py_cache);
+        if (lk_py_cache_give_way(status))
             status = make(&request, runs, &sparse, &like, plan);
-        }
         done = lk_py_check(status);
     }
     lk_py_sparse_release(&sparse);

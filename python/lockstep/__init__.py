@@ -5,13 +5,17 @@
 >>> dx, dy = lk.sobel(image, output=("dx", "dy"))
 >>> power = lk.spectrum(raw, format="cu8", size=1024)
 >>> y = lk.SparseMatrix(matrix) @ x
+>>> distances = lk.shortest_paths(graph)
 
 Functions take NumPy, PyTorch and CuPy arrays, and any other with the buffer protocol or DLPack, and
 return the same kind on the same device. Importing touches no GPU.
 """
 
 from lockstep import _core
+from lockstep._closure import Closure, ClosureOptions, closure
 from lockstep._devices import Device, devices
+from lockstep._graph_inputs import nodes
+from lockstep._paths import Paths, PathsOptions, shortest_paths
 from lockstep._plans import clear_cache
 from lockstep._signal import (
     ConvertOptions,
@@ -30,6 +34,8 @@ from lockstep._spmv import spmv
 from lockstep._stereo import StereoOptions, StereoPlan, stereo
 
 __all__ = [
+    "Closure",
+    "ClosureOptions",
     "ConvertOptions",
     "ConvertPlan",
     "ConvertStream",
@@ -37,6 +43,8 @@ __all__ = [
     "FFTOptions",
     "FFTPlan",
     "FFTStream",
+    "Paths",
+    "PathsOptions",
     "SobelOptions",
     "SobelPlan",
     "SparseMatrix",
@@ -46,10 +54,13 @@ __all__ = [
     "StereoOptions",
     "StereoPlan",
     "clear_cache",
+    "closure",
     "convert",
     "devices",
     "fft",
     "frequencies",
+    "nodes",
+    "shortest_paths",
     "sobel",
     "spectrum",
     "spmv",

@@ -75,14 +75,31 @@ def as_array(given: object) -> Array:
     return to_numpy(given) if kind_of(cls).empty is fallback_empty and not on_gpu(given) else given
 
 
+def empty(like: Array, shape: tuple[int, ...], dtype: str) -> Array:
+    """A new array of the kind that `like` calls for, on its device."""
+    cls: type = type(like)
+    return kind_of(cls).empty(like, shape, dtype)
+
+
 def keepsake(array: Array) -> Array:
     """A tiny array that calls for the same kind of result, and keeps no memory of this one."""
     cls: type = type(array)
-    empty = kind_of(cls).empty
-    return (numpy_empty if empty is fallback_empty else empty)(array, (1,), "float32")
+    return (numpy_empty if kind_of(cls).empty is fallback_empty else empty)(array, (1,), "float32")
 
 
 def to_numpy(array: Array) -> Array:
     """The array as NumPy's, copied if it is on a GPU."""
     cls: type = type(array)
     return kind_of(cls).to_numpy(array)
+
+
+def take_columns(array: Array, columns: int | list[int]) -> Array:
+    """A copy of those places along the last axis, which one place alone leaves out."""
+    listed = [columns] if isinstance(columns, int) else columns
+    if hasattr(array, "__array_namespace__"):  # the standard has no indexing by a list
+        namespace = array.__array_namespace__()
+        places = namespace.asarray(np.array(listed, np.int32), device=array.device)
+        taken = namespace.take(array, places, axis=-1)
+    else:
+        taken = array[..., listed]
+    return taken[..., 0] if isinstance(columns, int) else taken

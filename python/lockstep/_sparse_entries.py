@@ -107,19 +107,19 @@ def from_arrays(layout: str, shape: Any, rows: Array, columns: Array, values: Ar
     return Source(entries, given, place, (lent_rows, lent_columns, lent_values))
 
 
-def _from_scipy(matrix: Any) -> Source:
+def _unpack_scipy(matrix: Any) -> Entries:
     """CuPy's have the same members."""
     if matrix.format == "coo":
-        return from_arrays("coo", matrix.shape, matrix.row, matrix.col, matrix.data)
+        return Entries("coo", matrix.shape, matrix.row, matrix.col, matrix.data)
     if matrix.format not in ("csr", "csc"):
-        return _from_scipy(matrix.tocsr(copy=True))._replace(borrowed=(False, False, False))
+        return _unpack_scipy(matrix.tocsr(copy=True))
     used = slice(matrix.nnz)  # SciPy allows room for more
     indices = matrix.indptr, matrix.indices[used]
     rows, columns = indices if matrix.format == "csr" else indices[::-1]
-    return from_arrays(matrix.format, matrix.shape, rows, columns, matrix.data[used])
+    return Entries(matrix.format, matrix.shape, rows, columns, matrix.data[used])
 
 
-def _from_torch(tensor: Any) -> Source:
+def _unpack_torch(tensor: Any) -> Entries:
     layout = str(tensor.layout).removeprefix("torch.sparse_")
     if tensor.dense_dim():
         raise ValueError("a sparse tensor with a dense axis is not a matrix of entries")
@@ -130,8 +130,8 @@ def _from_torch(tensor: Any) -> Source:
     elif layout == "csc":
         arrays = tensor.row_indices(), tensor.ccol_indices(), tensor.values()
     else:
-        return _from_torch(tensor.to_sparse_coo())
-    return from_arrays(layout, tensor.shape, *(array.detach() for array in arrays))
+        return _unpack_torch(tensor.to_sparse_coo())
+    return Entries(layout, tensor.shape, *(array.detach() for array in arrays))
 
 
 def is_sparse(matrix: object) -> bool:
@@ -141,8 +141,8 @@ def is_sparse(matrix: object) -> bool:
     return str(getattr(matrix, "layout", "")).startswith("torch.sparse_")
 
 
-def from_matrix(matrix: Any) -> Source:
-    """CSR, CSC and COO are taken as they are, and any other format is converted."""
+def unpack(matrix: Any) -> Entries:
+    """The arrays of CSR, CSC and COO as they are. Any other format is converted."""
     if not is_sparse(matrix):
         raise ValueError(
             "matrix must be a sparse matrix of SciPy, CuPy or PyTorch, "
@@ -150,4 +150,11 @@ def from_matrix(matrix: Any) -> Source:
         )
     if len(matrix.shape) != 2:
         raise ValueError(f"matrix has shape {tuple(matrix.shape)}, but must have two axes")
-    return _from_scipy(matrix) if hasattr(matrix, "tocsr") else _from_torch(matrix)
+    return _unpack_scipy(matrix) if hasattr(matrix, "tocsr") else _unpack_torch(matrix)
+
+
+def from_matrix(matrix: Any) -> Source:
+    """The same in the library's types."""
+    source = from_arrays(*unpack(matrix))
+    converted = getattr(matrix, "format", "coo") not in _ROLES
+    return source._replace(borrowed=(False, False, False)) if converted else source
