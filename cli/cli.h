@@ -25,6 +25,8 @@ int lk_command_convert(int argc, char **argv);
 int lk_command_fft(int argc, char **argv);
 int lk_command_spectrum(int argc, char **argv);
 int lk_command_spmv(int argc, char **argv);
+int lk_command_closure(int argc, char **argv);
+int lk_command_paths(int argc, char **argv);
 int lk_command_bench(int argc, char **argv);
 
 /* ---- Options (options.c, help.c) ---- */
@@ -98,6 +100,7 @@ void lk_cli_say(const lk_common *common, const char *output, const char *format,
 /* JSON for any text, with U+FFFD for bytes that are not UTF-8, and for any number, with null for
  * one that is not finite. */
 json_t *lk_json_text(const char *text);
+json_t *lk_json_text_or_null(const char *text);
 json_t *lk_json_number(double number);
 json_t *lk_json_device(const lk_device_info *info);
 
@@ -122,6 +125,7 @@ json_t *lk_json_stages(const lk_stages *seconds, const lk_timing *timing);
 /* Prints `object` on standard output and releases it. Null, as json_pack() returns when memory
  * runs out, is a failure. Returns an exit status. */
 int lk_json_print(json_t *object);
+int lk_json_print_digits(json_t *object, int digits); /* of real numbers, instead of 15 */
 
 /* ---- Ctrl-C, SIGTERM and SIGHUP (interrupt.c) ---- */
 

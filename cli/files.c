@@ -33,6 +33,21 @@ bool lk_path_is_standard_output(const char *path) {
             fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(&file, &standard));
 }
 
+static bool find_folder(const char *path, struct stat *folder) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    return stat(dirname(copy), folder) == 0;
+}
+
+bool lk_outputs_collide(const char *a, const char *b) {
+    struct stat first, second;
+    if (find_file(a, STDOUT_FILENO, &first) && find_file(b, STDOUT_FILENO, &second))
+        return is_same_file(&first, &second) && (is_dash(a) || !S_ISCHR(first.st_mode));
+    const char *name_a = strrchr(a, '/'), *name_b = strrchr(b, '/');
+    return strcmp(name_a ? name_a + 1 : a, name_b ? name_b + 1 : b) == 0 &&
+           find_folder(a, &first) && find_folder(b, &second) && is_same_file(&first, &second);
+}
+
 static bool would_replace(const char *output, const char *input) {
     struct stat written, read;
     return find_file(output, STDOUT_FILENO, &written) && S_ISREG(written.st_mode) &&

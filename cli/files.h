@@ -7,6 +7,9 @@
 /* Whether writing to `path` writes to standard output: "-", or a name such as /dev/stdout. */
 bool lk_path_is_standard_output(const char *path);
 
+/* Whether two outputs, which need not exist yet, would be one file. */
+bool lk_outputs_collide(const char *a, const char *b);
+
 /* Ends the process as bad usage if standard input is named twice, or the output is an input. Null
  * paths are skipped. */
 void lk_files_protect(const char *output, const char *const *inputs, int input_count);

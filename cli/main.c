@@ -18,6 +18,8 @@ static const struct {
     {"fft", lk_command_fft, "transform each frame of a recording"},
     {"spectrum", lk_command_spectrum, "find a recording's power spectrum or spectrogram"},
     {"spmv", lk_command_spmv, "multiply a sparse matrix by a vector"},
+    {"closure", lk_command_closure, "find which nodes of a graph reach which, and its cycles"},
+    {"paths", lk_command_paths, "find the shortest paths between a graph's nodes"},
     {"bench", lk_command_bench, "time every device, variant and instruction set"},
 };
 

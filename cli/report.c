@@ -61,6 +61,9 @@ static size_t character_length(const char *text) {
 
 json_t *lk_json_text(const char *text) {
     static const char replacement[] = "\xEF\xBF\xBD";
+    json_t *valid = json_string(text);
+    if (valid)
+        return valid;
     char *clean = malloc(strlen(text) * strlen(replacement) + 1);
     if (!clean)
         return NULL;
@@ -73,6 +76,10 @@ json_t *lk_json_text(const char *text) {
     json_t *string = json_stringn(clean, end - clean);
     free(clean);
     return string;
+}
+
+json_t *lk_json_text_or_null(const char *text) {
+    return text ? lk_json_text(text) : json_null();
 }
 
 json_t *lk_json_number(double number) {
@@ -109,7 +116,11 @@ json_t *lk_json_times(const lk_time *times) {
 }
 
 int lk_json_print(json_t *object) {
-    char *text = json_dumps(object, JSON_REAL_PRECISION(JSON_DIGITS));
+    return lk_json_print_digits(object, JSON_DIGITS);
+}
+
+int lk_json_print_digits(json_t *object, int digits) {
+    char *text = json_dumps(object, JSON_REAL_PRECISION(digits));
     json_decref(object);
     if (!text)
         return lk_cli_fail("out of host memory for the JSON report");

@@ -112,7 +112,7 @@ static lk_status read_files(lk_spmv_job *job) {
     job->matrix = job->file;
     for (int i = 0; status == LK_OK && i < LK_SPMV_INPUTS; i++)
         if (unended[i])
-            warn(job, i, "no line ending follows its last number, which may be cut short");
+            warn(job, i, LK_UNENDED_WARNING);
     return status;
 }
 

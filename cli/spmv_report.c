@@ -31,10 +31,6 @@ static json_t *json_plan(const lk_spmv_job *job, const lk_spmv_description *d) {
                      (json_int_t)d->in_long_rows, "reordered", d->reordered);
 }
 
-static json_t *json_path(const char *path) {
-    return path ? lk_json_text(path) : json_null();
-}
-
 static json_t *json_scale(const double scale[2]) {
     return scale[1] == 0 ? json_real(scale[0]) : json_pack("[f, f]", scale[0], scale[1]);
 }
@@ -52,9 +48,10 @@ static json_t *json_report(const lk_spmv_job *job, const lk_spmv_description *de
     json_t *report = json_pack(
         "{s:s, s:o, s:o, s:o, s:o, s:o, s:I, s:I, s:I, s:s, s:{s:b, s:b, s:o, s:o}, s:O, s:o}",
         "device", job->used.name, "device_info", lk_json_device(&job->used), "matrix",
-        json_path(job->inputs[LK_MATRIX]), "vector", json_path(job->inputs[LK_VECTOR]), "add",
-        json_path(job->inputs[LK_ADDEND]), "output", json_path(job->output), "rows",
-        (json_int_t)job->matrix.rows, "cols", (json_int_t)job->matrix.columns, "nnz",
+        lk_json_text_or_null(job->inputs[LK_MATRIX]), "vector",
+        lk_json_text_or_null(job->inputs[LK_VECTOR]), "add",
+        lk_json_text_or_null(job->inputs[LK_ADDEND]), "output", lk_json_text_or_null(job->output),
+        "rows", (json_int_t)job->matrix.rows, "cols", (json_int_t)job->matrix.columns, "nnz",
         (json_int_t)job->matrix.values.shape[0], "type", lk_type_name(job->y.type), "options",
         "transpose", o->transpose && !o->conjugate, "adjoint", o->conjugate, "alpha",
         json_scale(job->alpha), "beta", json_scale(job->beta), "warnings", job->warnings, "times",

@@ -13,7 +13,7 @@ if(LOCKSTEP_COMMAND)
   install(TARGETS lockstep_command)
 else()
   set(without_io PATTERN io.h EXCLUDE PATTERN plot.h EXCLUDE PATTERN recording.h EXCLUDE
-                 PATTERN matrix.h EXCLUDE)
+                 PATTERN matrix.h EXCLUDE PATTERN graph_file.h EXCLUDE)
 endif()
 install(DIRECTORY include/ TYPE INCLUDE ${without_io})
 install(TARGETS ${libraries} EXPORT lockstep INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -96,10 +96,20 @@ char *lk_decimal_put(char *text, double value, int digits, char end) {
     return mempcpy(lay_out(text, figures, count, exponent, digits), &end, 1);
 }
 
+char *lk_decimal_put_whole(char *text, uint64_t whole) {
+    const uint64_t zeros = 0x3030303030303030, high = whole / 100000000;
+    const uint64_t first = spread(high ? high : whole);
+    const int skipped = first ? __builtin_ctzll(first) / 8 : 7;
+    text = (char *)mempcpy(text, &(uint64_t){htole64((first | zeros) >> 8 * skipped)}, 8) - skipped;
+    return high ? mempcpy(text, &(uint64_t){htole64(spread(whole % 100000000) | zeros)}, 8) : text;
+}
+
 char *lk_decimal_put_exact(char *text, double value, bool single) {
     text = put_sign(text, &value);
     if (!isfinite(value) || value == 0)
         return put_special(text, value);
+    if (value < (single ? 0x1p24 : 0x1p53) && value == (double)(int64_t)value)
+        return lk_decimal_put_whole(text, (uint64_t)(int64_t)value);
     int power;
     uint64_t whole = lk_decimal_shorten(value, single, &power);
     for (; whole < (uint64_t)tens[FIGURES]; whole *= 10) /* to 17 figures */

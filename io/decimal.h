@@ -14,6 +14,9 @@ char *lk_decimal_put(char *text, double value, int digits, char end);
  * past the end too. Call lk_tens_prepare() before either of these. */
 char *lk_decimal_put_exact(char *text, double value, bool single);
 
+/* A number below 10^16. It may write 16 bytes past the end too. */
+char *lk_decimal_put_whole(char *text, uint64_t whole);
+
 /* Those digits of a finite value above 0, perhaps with zeros after them, and their power of ten. */
 uint64_t lk_decimal_shorten(double value, bool single, int *power);
 

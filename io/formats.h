@@ -24,6 +24,7 @@ lk_status lk_jpeg_encode(FILE *stream, const void *contents);
 
 /* The two parts of lk_npy_encode(). A header's size depends on nothing. */
 lk_status lk_npy_put_header(FILE *stream, const lk_array *array);
+lk_status lk_npy_put_header_as(FILE *stream, const lk_array *array, bool is_bool);
 lk_status lk_npy_put_values(FILE *stream, const lk_array *array);
 
 /* A Y4M video being read. */

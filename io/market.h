@@ -3,6 +3,7 @@
 #define LK_IO_MARKET_H
 
 #include "lockstep/matrix.h"
+#include "number.h"
 #include "table.h"
 
 #define LK_MARKET_EXTENSIONS "mtx|mm"
@@ -49,6 +50,21 @@ lk_status lk_market_read_entries(lk_text *text, const lk_device *device, lk_mark
  * a failure, which returns null. */
 const char *lk_market_read_count(const char *text, const char *role, int64_t low, int64_t high,
                                  int64_t *count);
+
+/* The same for an index from 1, which it gives from 0. Plain digits take the short way. */
+static inline const char *lk_market_read_index(const char *text, const char *role, int64_t count,
+                                               int32_t *index) {
+    uint64_t digits = 0;
+    const char *end = lk_digits_read(text, &digits);
+    int64_t number = (int64_t)digits;
+    if (digits - 1 >= (uint64_t)count || end - text > LK_MOST_DIGITS || !lk_ends_token(end))
+        end = lk_market_read_count(text, role, 1, count, &number);
+    *index = (int32_t)(number - 1);
+    return end;
+}
+
+/* Fails if a word is left in the `line`, which is a name for it. */
+lk_status lk_market_check_end(const char *text, const char *line);
 
 /* Fails if the symmetry does not allow this value on the diagonal. `index` counts from 0. */
 lk_status lk_market_check_diagonal(const lk_market *market, int64_t index, const double *value);

@@ -20,20 +20,8 @@ const char *lk_market_read_count(const char *text, const char *role, int64_t low
     else
         lk_error_set("%s must be a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"%s",
                      role, low, high, lk_quote_word(text).text,
-                     lk_ends_token(end) && value == 0 ? "; Matrix Market counts from 1" : "");
+                     lk_ends_token(end) && value == 0 ? "; this format counts from 1" : "");
     return NULL;
-}
-
-/* Plain digits take the short way. */
-static inline const char *read_index(const char *text, const char *role, int64_t count,
-                                     int32_t *index) {
-    uint64_t digits = 0;
-    const char *end = lk_digits_read(text, &digits);
-    int64_t number = (int64_t)digits;
-    if (digits - 1 >= (uint64_t)count || end - text > LK_MOST_DIGITS || !lk_ends_token(end))
-        end = lk_market_read_count(text, role, 1, count, &number);
-    *index = (int32_t)(number - 1);
-    return end;
 }
 
 static __attribute__((cold)) const char *refuse_value(const char *text, const char *role) {
@@ -71,9 +59,9 @@ static const char *parse_entry(void *context, const char *text, void *const *fie
     const lk_market *m = context;
     int32_t row = -1, column = 0;
     if (!m->is_array) {
-        text = read_index(text, "the row", m->rows, &row);
+        text = lk_market_read_index(text, "the row", m->rows, &row);
         if (text && !m->is_vector)
-            text = read_index(lk_skip_blanks(text), "the column", m->columns, &column);
+            text = lk_market_read_index(lk_skip_blanks(text), "the column", m->columns, &column);
         ((int32_t *)fields[LK_MARKET_ROWS])[at] = row;
         ((int32_t *)fields[LK_MARKET_COLUMNS])[at] = column;
     }

@@ -51,7 +51,7 @@ static lk_status read_choice(const char **text, const char *role, const char *wo
                                   words, lk_quote_word(*text).text);
 }
 
-static lk_status check_end(const char *text, const char *line) {
+lk_status lk_market_check_end(const char *text, const char *line) {
     text = lk_skip_blanks(text);
     return lk_ends_data(text) ? LK_OK
                               : LK_FAIL(LK_ERROR_FILE, "\"%s\" is one word too many for %s",
@@ -77,7 +77,7 @@ static lk_status parse_banner(const char *text, lk_market *m) {
     if (!m->parts && (m->is_array || m->symmetry == LK_MARKET_SKEW))
         return LK_FAIL(LK_ERROR_FILE, "a pattern cannot be %s",
                        m->is_array ? "an array" : "skew-symmetric");
-    return check_end(text, "the banner");
+    return lk_market_check_end(text, "the banner");
 }
 
 static int64_t count_array(const lk_market *m) {
@@ -107,7 +107,7 @@ static lk_status parse_size(const char *text, lk_market *m) {
         t->sizes[LK_MARKET_ROWS] = t->sizes[LK_MARKET_COLUMNS] = sizeof(int32_t);
     t->sizes[LK_MARKET_VALUES] = m->parts * (int64_t)sizeof(double);
     t->doubled = m->symmetry != LK_MARKET_GENERAL;
-    return check_end(text, "the size line");
+    return lk_market_check_end(text, "the size line");
 }
 
 lk_status lk_market_read_header(lk_text *text, lk_market *market) {

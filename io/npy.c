@@ -75,13 +75,17 @@ lk_status lk_npy_read(lk_input *input, lk_array *image) {
 }
 
 lk_status lk_npy_put_header(FILE *stream, const lk_array *array) {
+    return lk_npy_put_header_as(stream, array, false);
+}
+
+lk_status lk_npy_put_header_as(FILE *stream, const lk_array *array, bool is_bool) {
     char header[WRITTEN_HEADER_BYTES];
     const char order = LK_LITTLE_ENDIAN ? '<' : '>';
     const size_t size = lk_type_size(array->type);
     int used =
         snprintf(header, sizeof header,
                  "\x93NUMPY\x01%c%c%c{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (", 0, 0,
-                 0, size == 1 ? '|' : order, lk_type_name(array->type)[0], size);
+                 0, size == 1 ? '|' : order, is_bool ? 'b' : lk_type_name(array->type)[0], size);
     for (int axis = 0; axis < array->rank; axis++)
         used += snprintf(header + used, sizeof header - (size_t)used, "%s%" PRId64,
                          axis ? ", " : "", array->shape[axis]);

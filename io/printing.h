@@ -16,4 +16,8 @@ typedef char *lk_line_printer(const void *context, int64_t start, int64_t end, c
 lk_status lk_print_lines(const lk_device *device, FILE *file, int64_t lines, lk_line_printer *print,
                          const void *context);
 
+/* The same for lines that take up to `line_bytes` instead of LK_LINE_BYTES. */
+lk_status lk_print_long_lines(const lk_device *device, FILE *file, int64_t lines,
+                              int64_t line_bytes, lk_line_printer *print, const void *context);
+
 #endif

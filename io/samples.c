@@ -20,7 +20,7 @@ int64_t lk_samples_room(lk_samples samples, int64_t count) {
     return count * lk_max(samples.bytes, (int64_t)lk_type_size(lk_samples_type(samples)));
 }
 
-static void swap_bytes(int bytes, void *data, int64_t count) {
+void lk_samples_swap(int bytes, void *data, int64_t count) {
     if (bytes == 2)
         for (uint16_t *s = data, *end = s + count; s < end; s++)
             *s = __builtin_bswap16(*s);
@@ -94,7 +94,7 @@ static lk_status decode_integers(lk_samples samples, char *data, int64_t count) 
 
 lk_status lk_samples_decode(lk_samples samples, void *data, int64_t count) {
     if (samples.swapped)
-        swap_bytes(samples.bytes, data, count);
+        lk_samples_swap(samples.bytes, data, count);
     if (samples.number != LK_NUMBER_FLOAT)
         return decode_integers(samples, data, count);
     decode_floats(samples.bytes, data, count);
@@ -134,7 +134,7 @@ lk_status lk_samples_widen(lk_samples samples, void *data, int64_t count, double
     if (samples.bytes > 8)
         return round_long_doubles(samples.swapped, data, count, values);
     if (samples.swapped)
-        swap_bytes(samples.bytes, data, count);
+        lk_samples_swap(samples.bytes, data, count);
     if (samples.number != LK_NUMBER_FLOAT)
         return widen_integers(samples, data, count, values);
     for (int64_t i = 0; i < count; i++)

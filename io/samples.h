@@ -23,6 +23,9 @@ lk_type lk_samples_type(lk_samples samples);
 /* Bytes that hold `count` samples both before and after decoding. */
 int64_t lk_samples_room(lk_samples samples, int64_t count);
 
+/* Reverses the byte order of samples of up to 8 bytes. */
+void lk_samples_swap(int bytes, void *data, int64_t count);
+
 /* Turns stored samples into lk_samples_type(), in place. */
 lk_status lk_samples_decode(lk_samples samples, void *data, int64_t count);
 

@@ -43,6 +43,11 @@ void lk_table_free(lk_table *table) {
         free(table->fields[i]);
 }
 
+double lk_table_bytes(const lk_table *table, int64_t records) {
+    const int64_t size = table->sizes[0] + table->sizes[1] + table->sizes[2];
+    return (double)records * (double)(size << table->doubled);
+}
+
 typedef struct piece {
     const char *start, *end;
     const char *failed; /* a place in the line that did, if any */
@@ -93,6 +98,8 @@ static lk_status parse_piece(const reading *r, piece *p, int64_t limit) {
         }
     }
     p->records = records;
+    if (r->table->finish)
+        r->table->finish(r->context, p->first, records);
     return LK_OK;
 }
 
@@ -139,6 +146,8 @@ static lk_status read_block(reading *r, const lk_device *device) {
     int64_t lines = 0;
     for (int i = 0; i < r->count; lines += r->pieces[i++].lines)
         r->pieces[i].first = r->table->count + lines;
+    if (r->table->prepare)
+        LK_TRY(r->table->prepare(r->context, lines, r->text->block.whole));
     LK_TRY(lk_table_reserve(r->table, r->text->stream, lines));
     lk_status status = lk_device_share_work(device, 1 + r->count, take_turn, r);
     if (status == LK_OK)

@@ -117,17 +117,26 @@ static lk_status start(lk_text *text) {
     return LK_OK;
 }
 
+static lk_status advance(lk_text *text) {
+    const lk_status status = lk_text_read_ahead(text);
+    text->place.line += text->lines_ahead;
+    LK_TRY(status);
+    lk_text_turn(text);
+    return LK_OK;
+}
+
 lk_status lk_text_peek(lk_text *text, const char **line) {
     if (!text->next)
         LK_TRY(start(text));
-    if (!text->next || text->next == text->block.bytes + text->block.whole) {
-        const lk_status status = lk_text_read_ahead(text);
-        text->place.line += text->lines_ahead;
-        LK_TRY(status);
-        lk_text_turn(text);
-    }
+    if (!text->next || text->next == text->block.bytes + text->block.whole)
+        LK_TRY(advance(text));
     *line = text->block.whole ? text->next : NULL;
     return LK_OK;
+}
+
+lk_status lk_text_look_ahead(lk_text *text) {
+    text->block.whole = text->next - text->block.bytes; /* the rest is carried over */
+    return advance(text);
 }
 
 void lk_text_skip(lk_text *text) {

@@ -24,6 +24,8 @@ typedef struct lk_text {
     const lk_run *run;   /* for progress; may be null */
 } lk_text;
 
+#define LK_UNENDED_WARNING "no line ending follows its last number, which may be cut short"
+
 /* Opens the stream, but takes nothing from it. Call lk_text_close() even if this fails. */
 lk_status lk_text_open(const char *path, const char *extensions, lk_text *text);
 
@@ -36,6 +38,9 @@ void lk_text_skip(lk_text *text);
 
 /* The same, having skipped empty lines and comments. */
 lk_status lk_text_peek_data(lk_text *text, const char **line);
+
+/* After a peek, makes `block` start at the current line and have the next megabytes too. */
+lk_status lk_text_look_ahead(lk_text *text);
 
 /* Fills `ahead`, while other threads may read `block`; then makes it the current block. */
 lk_status lk_text_read_ahead(lk_text *text);

@@ -9,6 +9,8 @@ __typeof__(lk_sobel_run) __real_lk_sobel_run, __wrap_lk_sobel_run;
 __typeof__(lk_signal_stream_push) __real_lk_signal_stream_push, __wrap_lk_signal_stream_push;
 __typeof__(lk_signal_stream_view) __real_lk_signal_stream_view, __wrap_lk_signal_stream_view;
 __typeof__(lk_spmv) __real_lk_spmv, __wrap_lk_spmv;
+__typeof__(lk_closure_run) __real_lk_closure_run, __wrap_lk_closure_run;
+__typeof__(lk_paths_run) __real_lk_paths_run, __wrap_lk_paths_run;
 
 static bool is_reference(const lk_device *device) {
     lk_device_info info;
@@ -68,5 +70,23 @@ lk_status __wrap_lk_spmv(const lk_device *device, const lk_sparse *matrix, const
     const lk_status status = __real_lk_spmv(device, matrix, x, y, options, scales, run, used);
     if (status == LK_OK && !is_reference(device))
         ((double *)y->data)[2] *= 2;
+    return status;
+}
+
+/* This one turns round whether its first source reaches node 2. */
+lk_status __wrap_lk_closure_run(lk_closure_plan *plan, const lk_closure_results *results,
+                                const lk_run *run) {
+    const lk_status status = __real_lk_closure_run(plan, results, run);
+    if (status == LK_OK && results->matrix && !is_reference(lk_closure_plan_device(plan)))
+        flip_last_bit(results->matrix, 2, 0);
+    return status;
+}
+
+/* This one has the right distances, but its first source's path to node 2 goes round for ever. */
+lk_status __wrap_lk_paths_run(lk_paths_plan *plan, const lk_paths_results *results,
+                              const lk_run *run) {
+    const lk_status status = __real_lk_paths_run(plan, results, run);
+    if (status == LK_OK && results->predecessors && !is_reference(lk_paths_plan_device(plan)))
+        ((int32_t *)results->predecessors->data)[2] = 2;
     return status;
 }

@@ -17,7 +17,8 @@ def test_version():
 
 
 @pytest.mark.parametrize(
-    "command", ["devices", "stereo", "convert", "fft", "spectrum", "spmv", "bench"]
+    "command",
+    ["devices", "stereo", "convert", "fft", "spectrum", "spmv", "closure", "paths", "bench"],
 )
 def test_help_has_the_common_options_and_an_example(command):
     assert f"\n  {command} " in lockstep("--help").stdout

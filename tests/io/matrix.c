@@ -9,12 +9,6 @@
 static const char hermitian[] = "%%MatrixMarket matrix coordinate complex hermitian\n"
                                 "% note\n3 3 3\n1 1 1.5 0\n\n3 1 2 -4\n2 3 1D2 .5\n";
 
-/* Some file systems write a file through to the disk if it was truncated. */
-static void replace(const void *data, size_t size) {
-    (void)remove(INPUT);
-    save(INPUT, data, size);
-}
-
 static void pack(int filter, int format) {
     struct archive *a = archive_write_new();
     assert_int_equal(archive_write_add_filter(a, filter), ARCHIVE_OK);

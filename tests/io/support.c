@@ -34,6 +34,12 @@ void save(const char *path, const void *data, size_t size) {
     assert_int_equal(fclose(file), 0);
 }
 
+/* Some file systems write a file through to the disk if it was truncated. */
+void replace(const void *data, size_t size) {
+    (void)remove(INPUT);
+    save(INPUT, data, size);
+}
+
 uint8_t *load(const char *path, size_t *size) {
     static uint8_t bytes[1 << 18];
     FILE *file = fopen(path, "rb");

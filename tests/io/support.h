@@ -23,6 +23,7 @@ int leave_scratch(void **state);
 #define INPUT "input"
 
 void save(const char *path, const void *data, size_t size);
+void replace(const void *data, size_t size); /* INPUT, quickly */
 #define SAVE(literal) save(INPUT, literal, sizeof(literal) - 1)
 
 /* A file's bytes, valid until the next call. */

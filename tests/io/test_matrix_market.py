@@ -150,7 +150,7 @@ def test_a_token_is_read_whole(token):
             PLAIN.replace("2 3 1", "3 3 1"),
             'in:4: the row must be a whole number from 1 to 2, not "3',
         ),
-        (PLAIN.replace("2 3 1", "2 0 1"), '"0"; Matrix Market counts from 1'),
+        (PLAIN.replace("2 3 1", "2 0 1"), '"0"; this format counts from 1'),
         (PLAIN.replace("2 3 1", f"2 {2**64 + 1} 1"), "in:4: the column must be"),
         (PLAIN.replace("2 3 1", "1.5 3 1"), "in:4: the row must be"),
         (PLAIN.replace("1.5", "1.5 2"), 'in:4: "2" is one word too many'),
