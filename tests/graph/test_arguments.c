@@ -43,21 +43,21 @@ static void bad_graphs_are_refused(void **state) {
     (void)state;
     REFUSED(BOTH, "square", c.graph.edges.columns = 4)
     REFUSED(BOTH, "square", c.graph = dense_graph(&c.n), c.graph.matrix.shape[1] = 2)
-    REFUSED(BOTH, "", c.graph = dense_graph(&c.n), c.graph.matrix.rank = 1)
-    REFUSED(BOTH, "", c.graph = dense_graph(&c.n), c.graph.matrix.data = NULL)
-    REFUSED(BOTH, "", c.graph = dense_graph(&c.n), c.graph.matrix.type = LK_C64)
-    REFUSED(BOTH, "", c.n.to[1] = 3)
-    REFUSED(BOTH, "", c.n.from[0] = -1)
-    REFUSED(BOTH, "", c.graph.edges.layout = LK_SPARSE_CSR)
-    REFUSED(PATHS, "", c.graph.edges.values.shape[0] = 1)
-    REFUSED(PATHS, "", c.graph.edges.values.type = LK_C64)
+    REFUSED(BOTH, "rank", c.graph = dense_graph(&c.n), c.graph.matrix.rank = 1)
+    REFUSED(BOTH, "data", c.graph = dense_graph(&c.n), c.graph.matrix.data = NULL)
+    REFUSED(BOTH, "real", c.graph = dense_graph(&c.n), c.graph.matrix.type = LK_C64)
+    REFUSED(BOTH, "3", c.n.to[1] = 3)
+    REFUSED(BOTH, "-1", c.n.from[0] = -1)
+    REFUSED(BOTH, "starts", c.graph.edges.layout = LK_SPARSE_CSR)
+    REFUSED(PATHS, "weights", c.graph.edges.values.shape[0] = 1)
+    REFUSED(PATHS, "real", c.graph.edges.values.type = LK_C64)
 }
 
 static void bad_weights_are_refused(void **state) {
     (void)state;
-    REFUSED(PATHS, "NaN", c.n.weights[1] = NAN)
-    REFUSED(BOTH, "NaN", c.n.weights[1] = NAN, c.graph = dense_graph(&c.n))
-    REFUSED(PATHS, "", c.n.weights[1] = -INFINITY)
+    REFUSED(PATHS, "from 1 to 2 is not a number", c.n.weights[1] = NAN)
+    REFUSED(BOTH, "from 1 to 2 is not a number", c.n.weights[1] = NAN, c.graph = dense_graph(&c.n))
+    REFUSED(PATHS, "infinity", c.n.weights[1] = -INFINITY)
     REFUSED(PATHS, "zeros", c.n.weights[1] = 0, c.graph = dense_graph(&c.n),
             c.graph.zeros = LK_ZEROS_UNSTATED)
 }
@@ -68,12 +68,12 @@ static void bad_options_and_sources_are_refused(void **state) {
     REFUSED(CLOSURE, "diagonal", c.w.closure.diagonal = 3)
     REFUSED(PATHS, "type", c.w.paths.type = 5)
     REFUSED(PATHS, "zeros", c.graph = dense_graph(&c.n), c.graph.zeros = 3)
-    REFUSED(BOTH, "source", c.sources.first = 1)
-    REFUSED(BOTH, "source", c.sources.first = -1)
-    REFUSED(BOTH, "source", c.sources.first = INT64_MAX)
-    REFUSED(BOTH, "source", c.sources.count = -1)
-    REFUSED(BOTH, "source", c.sources.list = (int32_t[]){0, 3, 1})
-    REFUSED(BOTH, "source", c.sources.list = (int32_t[]){0, 1, -1})
+    REFUSED(BOTH, "no node", c.sources.first = 1)
+    REFUSED(BOTH, "no node", c.sources.first = -1)
+    REFUSED(BOTH, "no node", c.sources.first = INT64_MAX)
+    REFUSED(BOTH, "-1 sources", c.sources.count = -1)
+    REFUSED(BOTH, "no node", c.sources.list = (int32_t[]){0, 3, 1})
+    REFUSED(BOTH, "no node", c.sources.list = (int32_t[]){0, 1, -1})
 }
 
 static void bad_results_are_refused(void **state) {
@@ -168,9 +168,9 @@ static void searches_and_walks_keep_to_the_nodes(void **state) {
     assert_fails(lk_closure_relatives(plan, 3, true, path, &length), LK_ERROR_ARGUMENT, "3");
     lk_closure_plan_destroy(plan);
     const int32_t loop[] = {-1, 2, 1}, outside[] = {-1, 9, 1};
-    assert_fails(lk_graph_walk(loop, 3, 0, 2, path, &length), LK_ERROR_ARGUMENT, "");
-    assert_fails(lk_graph_walk(outside, 3, 0, 2, path, &length), LK_ERROR_ARGUMENT, "");
-    assert_fails(lk_graph_walk(loop, 3, 0, 3, path, &length), LK_ERROR_ARGUMENT, "");
+    assert_fails(lk_graph_walk(loop, 3, 0, 2, path, &length), LK_ERROR_ARGUMENT, "lead back");
+    assert_fails(lk_graph_walk(outside, 3, 0, 2, path, &length), LK_ERROR_ARGUMENT, "lead back");
+    assert_fails(lk_graph_walk(loop, 3, 0, 3, path, &length), LK_ERROR_ARGUMENT, "no node 3");
 }
 
 int main(void) {

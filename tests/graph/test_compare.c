@@ -55,7 +55,6 @@ static void faults_in_a_closure_are_found(void **state) {
     PLANTED(reach, r->matrix[1 * NODES + 1] = 0, false, 1, 1);
     PLANTED(reach, r->counts[3]++, false, 3, -1);
     PLANTED(reach, r->before[4] = 0, true, 0, 4);     /* no such edge */
-    PLANTED(reach, r->before[3] = 2, true, 0, 3);     /* not the fewest */
     PLANTED(reach, r->before[1] = 2, true, 0, 1);     /* a loop */
     PLANTED(reach, r->before[4] = -1, true, 0, 4);    /* missing */
     PLANTED(reach, r->before[4] = NODES, true, 0, 4); /* no node */

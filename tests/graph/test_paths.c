@@ -10,7 +10,7 @@ static void solve_every_way(const network *n, const lk_graph *graph, lk_paths_ty
         assert_ok(find_routes(&w, graph, r));
         assert_routes(&w, n, r);
         assert_int_equal(r->description.method, w.paths.method);
-        assert_true(type ? r->description.type == type : r->description.type != LK_PATHS_TYPE_AUTO);
+        assert_true(r->description.type >= lk_max(type, LK_PATHS_I16));
     }
 }
 

@@ -60,21 +60,22 @@ static void assert_too_much(network n, lk_paths_type type, lk_type result, const
 
 static void a_type_that_is_asked_for_must_hold_everything(void **state) {
     (void)state;
-    assert_too_much(chain(70000), LK_PATHS_I16, LK_F64, "");
-    assert_too_much(chain(300000), LK_PATHS_I16, LK_F64, "");
-    assert_too_much(chain(0x1p32), LK_PATHS_I32, LK_F64, "");
-    assert_too_much(chain(0.5), LK_PATHS_I32, LK_F64, "");
-    assert_too_much(chain(1e60), LK_PATHS_F32, LK_F64, "");
-    assert_too_much(chain(6e38), LK_PATHS_F32, LK_F64, "");
-    assert_too_much(NETWORK(3, {0, 1, 1e308}, {1, 2, 1e308}), LK_PATHS_TYPE_AUTO, LK_F64, "");
+    assert_too_much(chain(70000), LK_PATHS_I16, LK_F64, "too large for i16");
+    assert_too_much(chain(300000), LK_PATHS_I16, LK_F64, "too large for i16");
+    assert_too_much(chain(0x1p32), LK_PATHS_I32, LK_F64, "too large for i32");
+    assert_too_much(chain(0.5), LK_PATHS_I32, LK_F64, "whole");
+    assert_too_much(chain(1e60), LK_PATHS_F32, LK_F64, "too large");
+    assert_too_much(chain(6e38), LK_PATHS_F32, LK_F64, "too large");
+    assert_too_much(NETWORK(3, {0, 1, 1e308}, {1, 2, 1e308}), LK_PATHS_TYPE_AUTO, LK_F64,
+                    "too large");
 }
 
 static void a_result_must_hold_every_distance(void **state) {
     (void)state;
-    assert_too_much(chain(INT32_MAX), LK_PATHS_TYPE_AUTO, LK_S32, "");
-    assert_too_much(chain(-0x1p31 - 1), LK_PATHS_TYPE_AUTO, LK_S32, "");
-    assert_too_much(chain(0.5), LK_PATHS_TYPE_AUTO, LK_S32, "");
-    assert_too_much(chain(6e38), LK_PATHS_TYPE_AUTO, LK_F32, "");
+    assert_too_much(chain(INT32_MAX), LK_PATHS_TYPE_AUTO, LK_S32, "too large for int32");
+    assert_too_much(chain(-0x1p31 - 1), LK_PATHS_TYPE_AUTO, LK_S32, "too large for int32");
+    assert_too_much(chain(0.5), LK_PATHS_TYPE_AUTO, LK_S32, "whole");
+    assert_too_much(chain(6e38), LK_PATHS_TYPE_AUTO, LK_F32, "too large for float32");
     const network n = chain(INT32_MAX - 1);
     const lk_graph graph = sparse_graph(&n);
     EACH_WAY (w) {

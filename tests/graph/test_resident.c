@@ -24,9 +24,11 @@ static void a_resident_graph_is_checked(void **state) {
         const lk_status refused = LK_ERROR_ARGUMENT;
         expect_of(&w, NETWORK(131, {130, 7, -4}, {7, 64, 0}), LK_ZEROS_EDGE, LK_OK, "");
         expect_of(&w, NETWORK(131, {130, 7, 0}), LK_ZEROS_UNSTATED, refused, "zeros");
-        expect_of(&w, NETWORK(131, {130, 7, NAN}), LK_ZEROS_EDGE, refused, "NaN");
-        expect_of(&w, NETWORK(131, {130, 7, 0.5}), LK_ZEROS_EDGE, refused, "");
-        expect_of(&w, NETWORK(131, {130, 7, 2e9}, {7, 64, 2e9}), LK_ZEROS_EDGE, refused, "");
+        expect_of(&w, NETWORK(131, {130, 7, NAN}), LK_ZEROS_EDGE, refused,
+                  "from 130 to 7 is not a number");
+        expect_of(&w, NETWORK(131, {130, 7, 0.5}), LK_ZEROS_EDGE, refused, "whole");
+        expect_of(&w, NETWORK(131, {130, 7, 2e9}, {7, 64, 2e9}), LK_ZEROS_EDGE, refused,
+                  "too large");
         expect_of(&w, NETWORK(131, {130, 7, -4}, {7, 130, 3}), LK_ZEROS_EDGE, refused,
                   "negative cycle");
         expect_of(&w, NETWORK(131, {129, 129, -1}), LK_ZEROS_EDGE, refused, "negative cycle");

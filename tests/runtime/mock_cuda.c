@@ -128,6 +128,8 @@ static CUresult wait_for(CUstream stream, int position) {
 static CUresult allocate(void **data, size_t bytes, int device) {
     if (fails() || posix_memalign(data, 256, bytes) != 0)
         return CUDA_ERROR_OUT_OF_MEMORY;
+    if (mock_cuda_spy)
+        memset(*data, 0, bytes);
     block *b = blocks;
     while (b->data)
         b++;
@@ -182,13 +184,14 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-    static const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
+    const int sm = mock_cuda.sm ? mock_cuda.sm : 86;
+    const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = MAX_ITEMS,
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = 48 << 10,
         [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = 32,
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 84,
-        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 8,
-        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = 6};
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = sm / 10,
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = sm % 10};
     require(device < DEVICES);
     *value = values[attribute];
     return CUDA_SUCCESS;

@@ -10,11 +10,13 @@ typedef struct mock_cuda_state {
     int contexts;      /* pushed and not yet popped */
     long pinned_bytes; /* ever */
     int hides_pinned;  /* if set, pinned memory is described as any other of the host's */
+    int sm;            /* the compute capability, if it is set before a device opens; else 86 */
 } mock_cuda_state;
 
 extern mock_cuda_state mock_cuda;
 
-/* If it is set, kernels of any name are found, and a launch does nothing but call it. */
+/* If it is set, kernels of any name are found, and a launch does nothing but call it. New
+ * memory is then zero, since no kernel will fill it. */
 extern void (*mock_cuda_spy)(void *context, void *stream);
 
 #endif
