@@ -93,6 +93,9 @@ lk_status lk_graph_count(lk_graph_job *job);
 lk_status lk_graph_take_rows(lk_graph_job *job);
 void lk_graph_band_free(lk_graph_band *band);
 
+/* Fills the band's pairs, and any rows, with the one row of a closure. */
+lk_status lk_graph_find_relatives(lk_graph_job *job);
+
 lk_status lk_cycles_find(const lk_graph_job *job, lk_cycles *cycles);
 void lk_cycles_free(lk_cycles *cycles);
 

@@ -42,8 +42,13 @@ static lk_status run(lk_graph_job *job, const lk_closure_results *closure,
     lk_timing timing = {0};
     const lk_run how = {.timing = &timing, .progress = show_progress, .progress_context = job};
     const double start = lk_seconds();
-    LK_TRY(job->is_paths ? lk_paths_run(job->paths, paths, &how)
-                         : lk_closure_run(job->closure, closure, &how));
+    if (job->is_paths)
+        LK_TRY(lk_paths_run(job->paths, paths, &how));
+    else if (job->source >= 0 && closure->sources && !closure->predecessors &&
+             job->closure_options.method == LK_CLOSURE_AUTO)
+        LK_TRY(lk_graph_find_relatives(job));
+    else
+        LK_TRY(lk_closure_run(job->closure, closure, &how));
     job->seconds.run += lk_seconds() - start;
     lk_timing_add(&job->timing, &timing);
     show_progress(job, 1);

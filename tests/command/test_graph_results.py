@@ -65,16 +65,19 @@ def test_distances_and_their_predecessors(method, option):
 
 @pytest.mark.parametrize("command", ["closure", "paths"])
 @pytest.mark.parametrize("option", ["--from", "--to"])
-def test_one_row_or_column(command, option):
+@pytest.mark.parametrize("check", [(), ("--check",)])
+def test_one_row_or_column(command, option, check):
     weights = random_graph(NODES, 160)
     whole = closure(weights) if command == "closure" else distances(weights)
     line = (whole if option == "--from" else whole.T)[4]
-    arguments = (command, "graph", option, 5, "--check")
+    arguments = (command, "graph", option, 5, *check)
     lockstep(*arguments, "-o", "line.npy")
     assert np.array_equal(np.load("line.npy"), line)
     found, printed = report(*arguments), lockstep(*arguments).stdout.splitlines()
     if command == "closure":
         others = [str(v + 1) for v in np.flatnonzero(line)]
+        lockstep(*arguments, "-o", "line.pbm")
+        assert np.array_equal(~np.asarray(Image.open("line.pbm")), [line])
         assert printed == found["descendants" if option == "--from" else "ancestors"] == others
     else:
         others = [str(v + 1) for v in np.flatnonzero(np.isfinite(line)) if v != 4]
