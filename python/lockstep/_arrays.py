@@ -78,7 +78,10 @@ def as_array(given: object) -> Array:
 def empty(like: Array, shape: tuple[int, ...], dtype: str) -> Array:
     """A new array of the kind that `like` calls for, on its device."""
     cls: type = type(like)
-    return kind_of(cls).empty(like, shape, dtype)
+    made = kind_of(cls).empty(like, shape, dtype)
+    if dtype == "float64" and str(made.dtype) == "float32":  # as in JAX, by default
+        raise ValueError("the result is float64, which the array's framework must have enabled")
+    return made
 
 
 def keepsake(array: Array) -> Array:

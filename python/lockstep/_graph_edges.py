@@ -29,7 +29,9 @@ def refuse_mask(array: object, role: str) -> None:
 
 
 def _is_missing(name: Any) -> bool:
-    return name is None or (isinstance(name, float | np.floating) and np.isnan(name))
+    """None, or what does not equal itself: NaN, and pandas' NA, which gives no bool at all."""
+    same = name == name
+    return name is None or not (isinstance(same, bool | np.bool_) and same)
 
 
 def _number_objects(ends: Sequence[Hashable]) -> tuple[Names, Array]:

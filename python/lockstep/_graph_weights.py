@@ -70,6 +70,8 @@ def read_weights(given: Any, count: int) -> Array:
     """One for each of `count` edges, in host memory. An array of strings holds them as text."""
     refuse_mask(given, "weights")
     try:
+        if hasattr(given, "__dlpack__") and not isinstance(given, np.ndarray):
+            given = widen(as_array(given), "graph", True)  # NumPy has no bfloat16
         weights = given if isinstance(given, list | tuple) else to_numpy(as_array(given))
         if not isinstance(weights, np.ndarray) or (weights.dtype == object and weights.ndim):
             weights = _from_objects(weights)

@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from graph_oracles import assert_same, closure_of, distances_of, random_weights, to_sparse
+from producers import Exported
 from scipy import sparse
 from support import run
 
@@ -56,6 +57,20 @@ def test_results_are_of_the_graphs_framework(framework):
         assert (type(found), found.device) == (type(graph), graph.device)
         assert_same(framework.get(found), expected)
     assert lk.shortest_paths(graph, source=1, target=2) == distances[1, 2]
+
+
+def test_a_framework_that_would_round_the_result_is_refused():
+    class Narrow(Exported):
+        float64 = np.float32
+
+        def __array_namespace__(self):
+            return self
+
+        def empty(self, shape, dtype, device):
+            return np.empty(shape, dtype)
+
+    with pytest.raises(ValueError, match="the result is float64"):
+        lk.shortest_paths(Narrow(np.full((2, 2), 2**24 + 1)))
 
 
 @pytest.mark.parametrize("layout", ["csr", "csc", "coo", "lil", "dok", "bsr", "dia"])
