@@ -6,6 +6,11 @@ typedef struct figures {
     uint64_t pairs; /* a digest of them, since their size is not known beforehand */
 } figures;
 
+/* It takes a word of bits at a time. */
+static double reference_steps(const lk_case *c) {
+    return lk_graph_steps(c) / 32;
+}
+
 static int count_arrays(const lk_case *c) {
     (void)c;
     return LK_GRAPH_COUNTS + 1;
@@ -77,14 +82,14 @@ static lk_status run_plan(void *plan, const lk_array *arrays, const lk_run *run)
 
 const lk_family lk_closure_family = {
     .name = "closure",
-    .unit = "pairs",
+    .unit = "steps",
     .input_count = 1,
     .checks = lk_closure_checks,
     .benchmarks = lk_closure_benchmarks,
     .invent = lk_closure_invent,
     .describe = lk_graph_describe,
-    .work = lk_graph_pairs,
-    .reference_steps = lk_graph_steps,
+    .work = lk_graph_steps,
+    .reference_steps = reference_steps,
     .count_arrays = count_arrays,
     .shape = shape,
     .generate = lk_graph_draw,

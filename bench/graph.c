@@ -46,15 +46,10 @@ static int source_count(const lk_case *c) {
     return c->options.graph.sources ? c->options.graph.sources : c->columns;
 }
 
-double lk_graph_pairs(const lk_case *c) {
-    return (double)source_count(c) * c->columns;
-}
-
 double lk_graph_steps(const lk_case *c) {
     const double nodes = c->columns;
-    return c->options.graph.blocked
-               ? nodes * nodes * nodes
-               : 10.0 * source_count(c) * (nodes + (double)lk_graph_most_edges(c));
+    return c->options.graph.blocked ? nodes * nodes * nodes
+                                    : source_count(c) * (double)lk_graph_most_edges(c);
 }
 
 bool lk_graph_stays_on_host(const lk_case *c, int array) {

@@ -62,8 +62,7 @@ lk_status lk_graph_plan_start(const lk_case *c, const lk_device *device, const l
                               void **plan);
 void lk_graph_plan_destroy(void *plan);
 void lk_graph_describe(const lk_case *c, char text[LK_CASE_TEXT]);
-double lk_graph_pairs(const lk_case *c);
-double lk_graph_steps(const lk_case *c);
+double lk_graph_steps(const lk_case *c); /* of the triple loop, or every edge from each source */
 bool lk_graph_stays_on_host(const lk_case *c, int array);
 
 /* A run has finished when it returns, so its time is the wall clock's, with the update's in it. */

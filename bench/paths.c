@@ -7,6 +7,10 @@ enum {
     SAMPLED_ROWS = 16
 };
 
+static double reference_steps(const lk_case *c) {
+    return lk_graph_steps(c) * (c->options.graph.blocked ? 1 : 20);
+}
+
 static int count_arrays(const lk_case *c) {
     (void)c;
     return LK_GRAPH_TOTALS + 1;
@@ -82,14 +86,14 @@ static lk_status run_plan(void *plan, const lk_array *arrays, const lk_run *run)
 
 const lk_family lk_paths_family = {
     .name = "paths",
-    .unit = "pairs",
+    .unit = "steps",
     .input_count = 1,
     .checks = lk_paths_checks,
     .benchmarks = lk_paths_benchmarks,
     .invent = lk_paths_invent,
     .describe = lk_graph_describe,
-    .work = lk_graph_pairs,
-    .reference_steps = lk_graph_steps,
+    .work = lk_graph_steps,
+    .reference_steps = reference_steps,
     .count_arrays = count_arrays,
     .shape = shape,
     .generate = lk_graph_draw,

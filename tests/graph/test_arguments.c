@@ -79,11 +79,12 @@ static void bad_options_and_sources_are_refused(void **state) {
 static void bad_results_are_refused(void **state) {
     (void)state;
     for (int i = 0; i < 2; i++) {
-        REFUSED(BOTH, "", c.reach->arrays[i].shape[0] = c.routes->arrays[i].shape[0] = 2)
-        REFUSED(BOTH, "", c.reach->arrays[i].shape[1] = c.routes->arrays[i].shape[1] = 4)
-        REFUSED(BOTH, "", c.reach->arrays[i].type = c.routes->arrays[i].type = LK_U16)
-        REFUSED(BOTH, "", c.reach->arrays[i].data = c.routes->arrays[i].data = NULL)
-        REFUSED(BOTH, "", c.reach->arrays[i].strides[1] = c.routes->arrays[i].strides[1] = 16)
+        REFUSED(BOTH, "rows", c.reach->arrays[i].shape[0] = c.routes->arrays[i].shape[0] = 2)
+        REFUSED(BOTH, "columns", c.reach->arrays[i].shape[1] = c.routes->arrays[i].shape[1] = 4)
+        REFUSED(BOTH, "uint16", c.reach->arrays[i].type = c.routes->arrays[i].type = LK_U16)
+        REFUSED(BOTH, "data", c.reach->arrays[i].data = c.routes->arrays[i].data = NULL)
+        REFUSED(BOTH, "adjacent",
+                c.reach->arrays[i].strides[1] = c.routes->arrays[i].strides[1] = 16)
     }
     REFUSED(CLOSURE, "", c.reach->results.packed = true)
 }
