@@ -79,14 +79,14 @@ static void bad_options_and_sources_are_refused(void **state) {
 static void bad_results_are_refused(void **state) {
     (void)state;
     for (int i = 0; i < 2; i++) {
-        REFUSED(BOTH, "rows", c.reach->arrays[i].shape[0] = c.routes->arrays[i].shape[0] = 2)
-        REFUSED(BOTH, "columns", c.reach->arrays[i].shape[1] = c.routes->arrays[i].shape[1] = 4)
+        REFUSED(BOTH, "is 3x2", c.reach->arrays[i].shape[0] = c.routes->arrays[i].shape[0] = 2)
+        REFUSED(BOTH, "is 4x3", c.reach->arrays[i].shape[1] = c.routes->arrays[i].shape[1] = 4)
         REFUSED(BOTH, "uint16", c.reach->arrays[i].type = c.routes->arrays[i].type = LK_U16)
         REFUSED(BOTH, "data", c.reach->arrays[i].data = c.routes->arrays[i].data = NULL)
         REFUSED(BOTH, "adjacent",
                 c.reach->arrays[i].strides[1] = c.routes->arrays[i].strides[1] = 16)
     }
-    REFUSED(CLOSURE, "", c.reach->results.packed = true)
+    REFUSED(CLOSURE, "must be 1x3", c.reach->results.packed = true)
 }
 
 static const char *name_of(void *context, int64_t node) {
@@ -138,8 +138,10 @@ static void a_plan_fails_until_an_update_succeeds(void **state) {
         for (int i = 0; i < LK_COUNT(bad); i++) {
             const reach *c = blank_reach(3, NULL);
             const routes *r = blank_routes(3, NULL);
-            assert_fails(lk_closure_plan_update(closure, &bad[i]), LK_ERROR_ARGUMENT, "");
-            assert_fails(lk_paths_plan_update(paths, &bad[i]), LK_ERROR_ARGUMENT, "");
+            assert_fails(lk_closure_plan_update(closure, &bad[i]), LK_ERROR_ARGUMENT,
+                         i ? "4 nodes" : "7");
+            assert_fails(lk_paths_plan_update(paths, &bad[i]), LK_ERROR_ARGUMENT,
+                         i ? "4 nodes" : "7");
             assert_fails(lk_closure_run(closure, &c->results, NULL), LK_ERROR_ARGUMENT, "update");
             assert_fails(lk_closure_cycles(closure, (int32_t[3]){0}), LK_ERROR_ARGUMENT, "update");
             assert_fails(lk_paths_run(paths, &r->results, NULL), LK_ERROR_ARGUMENT, "update");

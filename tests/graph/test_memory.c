@@ -103,16 +103,17 @@ static void what_cannot_fit_is_refused_with_its_size(void **state) {
     (void)state;
     assert_ok(lk_graph_check_room(1000, 1000, 64));
     assert_fails(lk_graph_check_room(10 * MILLION, 10 * MILLION, 64), LK_ERROR_MEMORY, "800");
-    assert_fails(lk_graph_check_room(INT32_MAX, INT32_MAX, 64), LK_ERROR_MEMORY, "");
+    assert_fails(lk_graph_check_room(INT32_MAX, INT32_MAX, 64), LK_ERROR_MEMORY, "GB");
     lk_graph graph = long_chain(false);
     graph.edges.rows = graph.edges.columns = 20 * MILLION;
     EACH_WAY (w) {
         const lk_sources none = {0};
         if (!w.blocked || w.s->target.plain)
             continue;
-        assert_fails(find_reach(&w, &graph, blank_reach(20 * MILLION, &none)), LK_ERROR_MEMORY, "");
+        assert_fails(find_reach(&w, &graph, blank_reach(20 * MILLION, &none)), LK_ERROR_MEMORY,
+                     "GB");
         assert_fails(find_routes(&w, &graph, blank_routes(20 * MILLION, &none)), LK_ERROR_MEMORY,
-                     "");
+                     "GB");
     }
 }
 
