@@ -6,7 +6,7 @@ add_library(cli OBJECT check.c devices.c files.c help.c main.c options.c progres
                        bench.c bench_options.c bench_report.c
                        frames.c frames_report.c interrupt.c names.c
                        graph.c graph_cycles.c graph_json.c graph_options.c graph_outputs.c
-                       graph_relatives.c graph_report.c graph_rows.c
+                       graph_report.c graph_rows.c
                        signal.c signal_flow.c signal_input.c signal_options.c signal_report.c
                        sobel.c sobel_files.c sobel_options.c sobel_picture.c
                        spmv.c spmv_input.c spmv_options.c spmv_report.c

@@ -77,8 +77,8 @@ static lk_status find_path(lk_graph_job *job) {
 
 static lk_status compute(lk_graph_job *job) {
     LK_TRY(lk_graph_outputs_open(job));
-    /* A closure's counts size its edge list. Other outputs are refused before any work. */
-    const bool counted = !job->is_paths && job->source < 0 && lk_graph_lists_pairs(job);
+    /* Counts size an edge list. Other outputs are refused before any work. */
+    const bool counted = job->source < 0 && lk_graph_lists_pairs(job);
     if (counted || (!job->is_paths && job->source < 0 && job->common.check)) {
         job->counts = lk_allocate(job->nodes * (int64_t)sizeof *job->counts);
         if (!job->counts)
@@ -86,7 +86,7 @@ static lk_status compute(lk_graph_job *job) {
     }
     if (!counted)
         LK_TRY(lk_graph_outputs_check_space(job));
-    if (!job->is_paths && (job->source < 0 || job->common.json))
+    if (counted || (!job->is_paths && (job->source < 0 || job->common.json)))
         LK_TRY(lk_graph_count(job));
     if (counted)
         LK_TRY(lk_graph_outputs_check_space(job));

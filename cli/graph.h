@@ -49,7 +49,7 @@ typedef struct lk_graph_job {
     lk_result_writer *writers[LK_OUT_NODES];
 
     lk_graph_band band;               /* it is left with the one row, if there is just one */
-    int32_t *counts;                  /* of all of a closure's rows, where something needs them */
+    int32_t *counts;                  /* of all rows, where something needs them */
     lk_closure_totals closure_totals; /* `nodes` is -1 unless they were counted */
     lk_paths_totals paths_totals;
     lk_link link;
@@ -86,15 +86,13 @@ static inline bool lk_graph_prints_row(const lk_graph_job *job) {
     return job->source >= 0 && job->target < 0 && !job->outputs[LK_OUT_RESULT];
 }
 
-/* Fills `counts`, if that is not null, and the totals of a closure. */
+/* Fills `counts`, if that is not null, and the totals of a closure. For paths it counts the pairs
+ * that have a distance, which takes far less time than finding those. */
 lk_status lk_graph_count(lk_graph_job *job);
 
 /* Computes, writes and checks the rows that the job needs. */
 lk_status lk_graph_take_rows(lk_graph_job *job);
 void lk_graph_band_free(lk_graph_band *band);
-
-/* Fills the band's pairs, and any rows, with the one row of a closure. */
-lk_status lk_graph_find_relatives(lk_graph_job *job);
 
 lk_status lk_cycles_find(const lk_graph_job *job, lk_cycles *cycles);
 void lk_cycles_free(lk_cycles *cycles);

@@ -4,7 +4,6 @@
 #include "files.h"
 #include "io/output.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
@@ -37,22 +36,6 @@ lk_status lk_graph_outputs_open(lk_graph_job *job) {
     return LK_OK;
 }
 
-/* Distances take far longer than counting the pairs that have one. */
-static lk_status measure_distance_list(const lk_graph_job *job, double *bytes) {
-    lk_closure_plan *plan = NULL;
-    int32_t *counts = lk_allocate(job->nodes * (int64_t)sizeof *counts);
-    const lk_closure_options options = {.diagonal = LK_DIAGONAL_NEVER};
-    lk_status status = counts ? lk_closure_plan_create(job->device, &job->graph, &options, &plan)
-                              : LK_ERROR_MEMORY;
-    if (status == LK_OK)
-        status = lk_closure_run(plan, &(lk_closure_results){.counts = counts}, NULL);
-    if (status == LK_OK)
-        *bytes = lk_result_writer_bytes(job->writers[LK_OUT_RESULT], counts);
-    lk_closure_plan_destroy(plan);
-    free(counts);
-    return status;
-}
-
 static lk_status refuse(const lk_graph_job *job, int output, double bytes, double room) {
     const double unit = bytes < 1e9 ? 1e6 : 1e9;
     const char *list = output != LK_OUT_RESULT || lk_graph_lists_pairs(job)
@@ -77,8 +60,6 @@ lk_status lk_graph_outputs_check_space(const lk_graph_job *job) {
         const double room = (double)disk.f_bavail * (double)disk.f_frsize -
                             (disks[i].st_dev == disks[0].st_dev ? taken : 0);
         taken = lk_result_writer_bytes(job->writers[i], job->counts);
-        if (taken > room && job->is_paths && i == LK_OUT_RESULT && lk_graph_lists_pairs(job))
-            LK_TRY(measure_distance_list(job, &taken));
         if (taken > room)
             return refuse(job, i, taken, room);
     }

@@ -42,11 +42,8 @@ static lk_status run(lk_graph_job *job, const lk_closure_results *closure,
     lk_timing timing = {0};
     const lk_run how = {.timing = &timing, .progress = show_progress, .progress_context = job};
     const double start = lk_seconds();
-    if (job->is_paths)
+    if (job->paths && paths)
         LK_TRY(lk_paths_run(job->paths, paths, &how));
-    else if (job->source >= 0 && closure->sources && !closure->predecessors &&
-             job->closure_options.method == LK_CLOSURE_AUTO)
-        LK_TRY(lk_graph_find_relatives(job));
     else
         LK_TRY(lk_closure_run(job->closure, closure, &how));
     job->seconds.run += lk_seconds() - start;
@@ -56,6 +53,9 @@ static lk_status run(lk_graph_job *job, const lk_closure_results *closure,
 }
 
 lk_status lk_graph_count(lk_graph_job *job) {
+    const lk_closure_options others = {.diagonal = LK_DIAGONAL_NEVER};
+    if (job->is_paths)
+        LK_TRY(lk_closure_plan_create(job->device, &job->graph, &others, &job->closure));
     start_progress(job, "counting");
     return run(job, &(lk_closure_results){.counts = job->counts, .totals = &job->closure_totals},
                NULL);
@@ -75,7 +75,8 @@ static lk_status run_band(lk_graph_job *job, lk_paths_totals *totals, int64_t sa
     lk_closure_results closure = {&b->sources, if_held(&b->rows), b->packed,
                                   if_held(&b->predecessors),
                                   .pairs = b->wants_pairs ? &b->pairs : NULL};
-    const lk_paths_results paths = {&b->sources, closure.matrix, closure.predecessors, totals};
+    const lk_paths_results paths = {&b->sources, closure.matrix, closure.predecessors, totals,
+                                    closure.pairs};
     LK_TRY(run(job, &closure, &paths));
     if (!job->common.check)
         return LK_OK;
@@ -92,13 +93,17 @@ static lk_status run_band(lk_graph_job *job, lk_paths_totals *totals, int64_t sa
     return LK_OK;
 }
 
+static int64_t band_bytes(const lk_graph_job *job) {
+    return job->is_paths ? PATHS_BAND_BYTES : CLOSURE_BAND_BYTES;
+}
+
 /* Allocates as many rows as fit in a band, up to `*rows`. */
 static lk_status make_band(lk_graph_job *job, bool matrix, bool predecessors, int64_t *rows) {
     lk_graph_band *b = &job->band;
     const int64_t n = job->nodes, columns = b->packed ? lk_divide_up(n, 8) : n;
     const int64_t bytes = matrix * columns * (job->is_paths ? 8 : 1) + predecessors * n * 4;
     if (bytes) { /* bands of one size, since a short last one would share little */
-        const int64_t most = (job->is_paths ? PATHS_BAND_BYTES : CLOSURE_BAND_BYTES) / bytes;
+        const int64_t most = band_bytes(job) / bytes;
         *rows = lk_divide_up(*rows, lk_divide_up(*rows, lk_max(most, 1)));
         LK_TRY(lk_graph_check_room(*rows, bytes, 8));
     }
@@ -109,11 +114,12 @@ static lk_status make_band(lk_graph_job *job, bool matrix, bool predecessors, in
                         : LK_OK;
 }
 
-/* As many of `rows` as keep a closure's pairs within a band. */
+/* As many of `rows` as keep their pairs within a band. A run for paths holds them twice. */
 static int64_t limit_pairs(const lk_graph_job *job, int64_t first, int64_t rows) {
+    const int64_t each = job->is_paths ? 32 : 4;
     int64_t count = 0;
-    for (int64_t bytes = 0; count < rows && bytes < CLOSURE_BAND_BYTES; count++)
-        bytes += (int64_t)sizeof(int64_t) + job->counts[first + count] * (int64_t)sizeof(int32_t);
+    for (int64_t bytes = 0; count < rows && bytes < band_bytes(job); count++)
+        bytes += (job->counts[first + count] + 2) * each;
     return count;
 }
 
@@ -184,7 +190,7 @@ lk_status lk_graph_take_rows(lk_graph_job *job) {
     const bool predecessors =
         job->writers[LK_OUT_PREDECESSORS] || checks_all || (job->is_paths && job->target >= 0);
     b->packed = written && job->format == LK_RESULT_PBM;
-    b->wants_pairs = !job->is_paths && (lk_graph_lists_pairs(job) || lk_graph_prints_row(job));
+    b->wants_pairs = lk_graph_lists_pairs(job) || (!job->is_paths && lk_graph_prints_row(job));
     const bool matrix = (written && !b->wants_pairs) || (job->common.check && predecessors) ||
                         (job->is_paths && single);
     start_progress(job, job->is_paths ? "paths" : "closure");

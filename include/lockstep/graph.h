@@ -97,7 +97,7 @@ LK_API lk_status lk_closure_plan_create(const lk_device *device, const lk_graph 
 LK_API void lk_closure_plan_destroy(lk_closure_plan *plan);
 
 /* Gives the plan a graph with as many nodes, or the same arrays with new contents. It keeps its
- * device and method. After a failure, other calls fail until an update succeeds. */
+ * device, and a closure its method. After a failure, other calls fail until an update succeeds. */
 LK_API lk_status lk_closure_plan_update(lk_closure_plan *plan, const lk_graph *graph);
 
 /* The device lasts as long as the plan. The method is never LK_CLOSURE_AUTO. */
@@ -222,13 +222,17 @@ typedef struct lk_paths_results {
     const lk_array *distances;
     const lk_array *predecessors; /* LK_S32; -1 where there is none, and for the source itself */
     lk_paths_totals *totals;
+    /* The finite distances between different nodes, as a closure's pairs with LK_F64 values. A
+     * search on the host then takes time only for the nodes that it reaches. */
+    lk_sparse *pairs;
 } lk_paths_results;
 
 LK_API lk_status lk_paths_run(lk_paths_plan *plan, const lk_paths_results *results,
                               const lk_run *run);
 
-/* As lk_closure_compare(), with float64 as the reference. `results` has distances, which were added
- * up in `type`. Whole ones must be exact, and others within the bound in the manual. */
+/* As lk_closure_compare(), with float64 as the reference. `results` has distances or else pairs,
+ * which were added up in `type`. Whole ones must be exact, and others within the bound in the
+ * manual. */
 #define LK_PATHS_LOOP_NODES 1024
 LK_API lk_status lk_paths_compare(const lk_graph *graph, lk_paths_type type,
                                   const lk_paths_results *results, int64_t samples,

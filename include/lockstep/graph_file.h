@@ -44,8 +44,7 @@ typedef struct lk_graph_file lk_graph_file;
 
 /* Reads an edge list, DIMACS, Matrix Market or a square npy array, known by its contents and
  * perhaps compressed. `options` and `run`, of which only the progress counts, may be null. A
- * failure leaves
- * `*file` null, which lk_graph_file_close() takes too. */
+ * failure leaves `*file` null, which lk_graph_file_close() takes too. */
 LK_API lk_status lk_graph_file_read(const char *path, const lk_device *device,
                                     const lk_graph_file_options *options, const lk_run *run,
                                     lk_graph_file **file);
@@ -91,13 +90,13 @@ LK_API lk_status lk_result_writer_open(const char *path, const lk_device *device
                                        const lk_graph_file *file, const lk_result_layout *layout,
                                        lk_result_writer **writer);
 
-/* Adds the rows of the nodes from `first` on, as a run gave them in dense host arrays. A closure's
+/* Adds the rows of the nodes from `first` on, as a run gave them in dense host arrays. An
  * edge list takes `pairs`, and the rest take `rows`, which for PBM are packed. */
 LK_API lk_status lk_result_writer_put(lk_result_writer *writer, int64_t first, const lk_array *rows,
                                       const lk_sparse *pairs);
 
 /* About the least that the file will take, if its rows have these counts of reachable nodes. Only
- * an edge list looks at them, and takes null to mean that all are reachable. */
+ * an edge list looks at them. */
 LK_API double lk_result_writer_bytes(const lk_result_writer *writer, const int32_t *counts);
 
 /* Of the file being written, for such questions as how much room its disk has. */

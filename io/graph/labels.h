@@ -30,13 +30,12 @@ static inline char *lk_label_put(const lk_labels *labels, int64_t node, char *te
     return text + length + 1;
 }
 
-/* A band of rows to be written as an edge list: a closure's `pairs`, or else `distances`. */
+/* A band of rows to be written as an edge list. */
 typedef struct lk_pair_band {
     const lk_labels *labels;
     lk_result_layout layout;
     int64_t first;
     const lk_sparse *pairs;
-    const lk_array *distances;
 } lk_pair_band;
 
 lk_status lk_pairs_put_header(FILE *stream, const lk_result_layout *layout);

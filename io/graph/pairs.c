@@ -5,8 +5,6 @@
 #include "../output.h"
 #include "../printing.h"
 
-#include <math.h>
-
 static char separator_of(const lk_result_layout *layout) {
     return layout->format == LK_RESULT_CSV ? ',' : '\t';
 }
@@ -28,6 +26,7 @@ static char *print_pairs(const void *context, int64_t start, int64_t end, char *
     const lk_pair_band *b = context;
     const int64_t *starts = b->pairs->row_indices.data;
     const int32_t *columns = b->pairs->column_indices.data;
+    const double *distances = b->layout.type == LK_F64 ? b->pairs->values.data : NULL;
     int64_t row = 0;
     for (int64_t after = b->pairs->rows; after - row > 1;) {
         const int64_t middle = (row + after) / 2;
@@ -36,25 +35,11 @@ static char *print_pairs(const void *context, int64_t start, int64_t end, char *
     for (int64_t i = start; i < end; i++) {
         while (starts[row + 1] <= i)
             row++;
-        text = put_pair(b, b->first + row, columns[i], text, '\n');
-    }
-    return text;
-}
-
-/* Here a "line" is an entry of the matrix, which may print nothing. */
-static char *print_distances(const void *context, int64_t start, int64_t end, char *text) {
-    const lk_pair_band *b = context;
-    const double *distances = lk_array_row(b->distances, 0);
-    const int64_t nodes = b->distances->shape[1];
-    for (int64_t i = start, source = b->first + start / nodes, node = start % nodes; i < end; i++) {
-        if (distances[i] != INFINITY && node != source) {
-            text = put_pair(b, source, node, text, separator_of(&b->layout));
+        text = put_pair(b, b->first + row, columns[i], text,
+                        distances ? separator_of(&b->layout) : '\n');
+        if (distances) {
             text = lk_decimal_put_exact(text, distances[i], false);
             *text++ = '\n';
-        }
-        if (++node == nodes) {
-            node = 0;
-            source++;
         }
     }
     return text;
@@ -63,9 +48,6 @@ static char *print_distances(const void *context, int64_t start, int64_t end, ch
 lk_status lk_pairs_put(FILE *stream, const lk_device *device, const lk_pair_band *b) {
     const int64_t line_bytes = 2 * b->labels->longest + LK_LINE_BYTES / 2;
     lk_tens_prepare();
-    if (b->pairs)
-        return lk_print_long_lines(device, stream, b->pairs->column_indices.shape[0], line_bytes,
-                                   print_pairs, b);
-    return lk_print_long_lines(device, stream, b->distances->shape[0] * b->distances->shape[1],
-                               line_bytes, print_distances, b);
+    return lk_print_long_lines(device, stream, b->pairs->column_indices.shape[0], line_bytes,
+                               print_pairs, b);
 }

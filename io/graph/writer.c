@@ -104,9 +104,10 @@ static int64_t row_bytes(const lk_result_writer *w) {
 }
 
 static bool suits(const lk_result_writer *w, const lk_array *rows, const lk_sparse *pairs) {
-    if (is_list(w->layout.format) && w->layout.type == LK_U8)
+    if (is_list(w->layout.format))
         return pairs && pairs->layout == LK_SPARSE_CSR && pairs->columns == w->nodes &&
-               pairs->row_indices.type == LK_S64 && pairs->column_indices.type == LK_S32;
+               pairs->row_indices.type == LK_S64 && pairs->column_indices.type == LK_S32 &&
+               (w->layout.type == LK_U8 || pairs->values.type == LK_F64);
     return lk_host_array_check(rows) == LK_OK && rows->rank == 2 && rows->type == w->layout.type &&
            rows->shape[1] * (int64_t)lk_type_size(rows->type) == row_bytes(w) &&
            lk_array_stride(rows, 0) == row_bytes(w);
@@ -116,7 +117,7 @@ static lk_status put(lk_result_writer *w, int64_t first, const lk_array *rows,
                      const lk_sparse *pairs) {
     if (!suits(w, rows, pairs))
         return LK_FAIL(LK_ERROR_ARGUMENT, "the rows do not have the type and shape of its layout");
-    pairs = is_list(w->layout.format) && w->layout.type == LK_U8 ? pairs : NULL;
+    pairs = is_list(w->layout.format) ? pairs : NULL;
     const int64_t count = pairs ? pairs->rows : rows->shape[0];
     if (count < 1 || count > w->rows - w->written ||
         (w->layout.one_row ? first < 0 || first >= w->nodes : first != w->written))
@@ -125,8 +126,8 @@ static lk_status put(lk_result_writer *w, int64_t first, const lk_array *rows,
         LK_TRY(put_header(w));
     FILE *stream = w->output.stream;
     if (is_list(w->layout.format))
-        LK_TRY(lk_pairs_put(stream, w->device,
-                            &(lk_pair_band){&w->labels, w->layout, first, pairs, rows}));
+        LK_TRY(
+            lk_pairs_put(stream, w->device, &(lk_pair_band){&w->labels, w->layout, first, pairs}));
     else if (w->layout.format == LK_RESULT_PBM)
         LK_TRY(put_bits(stream, lk_array_row(rows, 0), count * row_bytes(w)));
     else
@@ -148,7 +149,7 @@ double lk_result_writer_bytes(const lk_result_writer *w, const int32_t *counts) 
     double bytes = 0;
     for (int64_t row = 0; row < w->rows; row++) {
         /* The other ends are all different, so many of them have about the mean length. */
-        const double count = counts ? counts[row] : (double)w->nodes;
+        const double count = counts[row];
         const double share = count / (double)w->nodes;
         const double other = (1 - share) * (double)w->labels.shortest +
                              share * (double)starts[w->nodes] / (double)w->nodes;

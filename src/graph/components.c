@@ -61,8 +61,6 @@ static void search_from(tarjan *t, const lk_lists *edges, int32_t root) {
 }
 
 lk_status lk_components_find(const lk_lists *edges, lk_components *c) {
-    if (c->of)
-        return LK_OK;
     const int64_t nodes = edges->nodes;
     lk_scratch stacks = {0};
     lk_status status = lk_scratch_reserve(&stacks, 1, nodes * (int64_t)(sizeof(frame) + 4));

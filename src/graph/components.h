@@ -11,7 +11,7 @@ typedef struct lk_components {
     int32_t *starts;  /* of each component among those */
 } lk_components;
 
-/* Does nothing if they have been found. */
+/* Into zeroed ones. */
 lk_status lk_components_find(const lk_lists *edges, lk_components *components);
 void lk_components_destroy(lk_components *components);
 

@@ -53,6 +53,26 @@ lk_status lk_graph_check_apart(const lk_array *matrix, const lk_array *a, const 
     return LK_OK;
 }
 
+lk_status lk_graph_reserve_pairs(int64_t rows, int64_t nodes,
+                                 int64_t (*count)(const void *context, int64_t row),
+                                 const void *context, bool values, lk_sparse *pairs) {
+    *pairs = (lk_sparse){LK_SPARSE_CSR, rows, nodes,
+                         .row_indices = lk_array_vector(NULL, LK_S64, rows + 1)};
+    LK_TRY(lk_graph_allocate(&pairs->row_indices.data, rows + 1, sizeof(int64_t)));
+    int64_t *starts = pairs->row_indices.data;
+    starts[0] = 0;
+    for (int64_t row = 0; row < rows; row++)
+        starts[row + 1] = starts[row] + count(context, row);
+    LK_TRY(lk_graph_need_room((values ? 12 : 4) * (double)starts[rows], "the list of pairs",
+                              "take fewer sources at a time"));
+    pairs->column_indices = lk_array_vector(NULL, LK_S32, starts[rows]);
+    LK_TRY(lk_graph_allocate(&pairs->column_indices.data, starts[rows], sizeof(int32_t)));
+    if (!values)
+        return LK_OK;
+    pairs->values = lk_array_vector(NULL, LK_F64, starts[rows]);
+    return lk_graph_allocate(&pairs->values.data, starts[rows], sizeof(double));
+}
+
 lk_status lk_stand_in_begin(lk_stand_in *s, const lk_array **array) {
     *s = (lk_stand_in){0};
     if (!*array || (*array)->memory == LK_MEMORY_HOST)

@@ -34,6 +34,11 @@ lk_status lk_graph_check_result(const lk_plan *plan, const lk_array **array, con
 /* Fails if a run's two arrays, which may be null, overlap each other or a dense graph. */
 lk_status lk_graph_check_apart(const lk_array *matrix, const lk_array *a, const lk_array *b);
 
+/* Allocates CSR for rows with these counts, and fills in its starts. */
+lk_status lk_graph_reserve_pairs(int64_t rows, int64_t nodes,
+                                 int64_t (*count)(const void *context, int64_t row),
+                                 const void *context, bool values, lk_sparse *pairs);
+
 /* Stands in for an array on a GPU while the host writes it. */
 typedef struct lk_stand_in {
     const lk_array *remote;

@@ -87,16 +87,24 @@ static void a_writer_takes_each_row_once(void **state) {
     lk_result_writer *writer;
     assert_int_equal(lk_graph_file_read(INPUT, NULL, NULL, NULL, &file), LK_OK);
     const lk_result_layout layout = {.type = LK_F64};
-    const lk_array row = lk_array_image((double[]){0.1, 12345678901}, LK_F64, 1, 2);
-    const lk_array narrow = lk_array_image(row.data, LK_F64, 1, 1);
+    const lk_sparse first = {LK_SPARSE_CSR,
+                             1,
+                             2,
+                             lk_array_vector((int64_t[]){0, 1}, LK_S64, 2),
+                             lk_array_vector((int32_t[]){1}, LK_S32, 1),
+                             lk_array_vector((double[]){12345678901}, LK_F64, 1)};
+    lk_sparse second = first, narrow = first;
+    second.column_indices.data = (int32_t[]){0};
+    second.values.data = (double[]){0.1};
+    narrow.columns = 1;
     assert_failure(lk_result_writer_open("d.pbm", NULL, file, &layout, &writer), LK_ERROR_ARGUMENT,
                    "d.pbm: its format cannot hold float64");
     for (int rows = 1; rows <= 2; rows++) {
         assert_int_equal(lk_result_writer_open("d.csv", NULL, file, &layout, &writer), LK_OK);
-        assert_int_equal(lk_result_writer_put(writer, 0, &narrow, NULL), LK_ERROR_ARGUMENT);
-        assert_int_equal(lk_result_writer_put(writer, 1, &row, NULL), LK_ERROR_ARGUMENT);
+        assert_int_equal(lk_result_writer_put(writer, 0, NULL, &narrow), LK_ERROR_ARGUMENT);
+        assert_int_equal(lk_result_writer_put(writer, 1, NULL, &second), LK_ERROR_ARGUMENT);
         for (int i = 0; i < rows; i++)
-            assert_int_equal(lk_result_writer_put(writer, i, &row, NULL), LK_OK);
+            assert_int_equal(lk_result_writer_put(writer, i, NULL, i ? &second : &first), LK_OK);
         assert_int_equal(lk_result_writer_close(writer, true),
                          rows == 2 ? LK_OK : LK_ERROR_ARGUMENT);
         assert_int_equal(access("d.csv", F_OK), rows == 2 ? 0 : -1);

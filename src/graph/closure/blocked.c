@@ -48,7 +48,8 @@ static lk_status solve_on_host(lk_closure_plan *p, const lk_run *run) {
     lk_tally progress = {run, plain ? nodes : lk_divide_up(nodes, WARSHALL_TILE), 0};
     for (round_job r = {p, 0}; r.first < nodes; r.first += plain ? 1 : WARSHALL_TILE) {
         if (!plain) {
-            p->bits->close_pivot(p->reach_bits, p->words, r.first);
+            p->bits->close_pivot(p->reach_bits, p->words, r.first,
+                                 (int)lk_min(nodes - r.first, WARSHALL_TILE));
             lk_parallel_for(threads, lk_divide_up(p->words, PANEL_WORDS), close_panel, &r);
         }
         lk_parallel_for(threads, pieces, plain ? close_basic : close_others, &r);
@@ -78,6 +79,14 @@ static lk_status count_rows(lk_closure_plan *p) {
     return LK_OK;
 }
 
+static void trace(const lk_closure_plan *p, int32_t source, uint32_t *scratch, void *before) {
+    const int nodes = (int)p->input.nodes;
+    if (lk_device_is_plain(&p->plan.device))
+        trace_bits(p->edge_bits, p->reach_bits, p->words, nodes, source, scratch, before);
+    else
+        p->bits->trace(p->edge_bits, p->reach_bits, p->words, nodes, source, scratch, before);
+}
+
 static void give_piece(void *context, int64_t piece, int worker) {
     const lk_closure_request *r = context;
     const lk_closure_plan *p = r->plan;
@@ -91,9 +100,8 @@ static void give_piece(void *context, int64_t piece, int worker) {
             lk_closure_row_put(&row, word, bits[2 * word] | (uint64_t)bits[2 * word + 1] << 32,
                                cyclic);
         if (r->results.predecessors && !p->plan.device.gpu)
-            trace_bits(p->edge_bits, p->reach_bits, p->words, (int)nodes, row.source,
-                       lk_scratch_of(&p->scratch, worker),
-                       lk_array_row(r->results.predecessors, at));
+            trace(p, row.source, lk_scratch_of(&p->scratch, worker),
+                  lk_array_row(r->results.predecessors, at));
     }
 }
 
@@ -116,8 +124,8 @@ lk_status lk_closure_run_blocked(lk_closure_request *r) {
         (gpu || !results->predecessors))
         return LK_OK;
     LK_TRY(fetch_reach(p));
-    LK_TRY(
-        lk_scratch_reserve(&p->scratch, p->input.threads, 4 * BIT_TRACE_ROWS * (int64_t)p->words));
+    LK_TRY(lk_scratch_reserve(&p->scratch, p->input.threads,
+                              4 * (BIT_TRACE_ROWS * (int64_t)p->words + 2 * agenda_words(0))));
     lk_parallel_for(p->input.threads, lk_graph_count_pieces(r->sources.count, p->input.nodes),
                     give_piece, r);
     return LK_OK;

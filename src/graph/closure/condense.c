@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum {
+    FEW_SOURCES = 16,     /* are quicker to count one by one than all nodes are together */
     LINKS_A_THREAD = 4096 /* with fewer, waking one takes longer than the work */
 };
 
@@ -83,15 +84,28 @@ static lk_status count_nodes(lk_closure_request *r) {
     lk_status status = lk_graph_allocate(&counts, c->count, sizeof *counts);
     if (status == LK_OK)
         status = count_components(&s, counts);
-    for (int64_t node = 0; status == LK_OK && node < nodes; node++) {
+    for (int64_t node = 0; status == LK_OK && node < nodes; node++)
         p->others[node] = (int32_t)counts[c->of[node]] - 1;
-        p->cyclic[node] = lk_components_is_on_cycle(c, &p->input.lists, node);
-    }
     p->known.counts = status == LK_OK;
     free(counts);
     lk_scratch_release(&s.scratch);
     lk_lists_destroy(&links);
     return status;
+}
+
+static lk_status count_sources(const lk_closure_request *r) {
+    lk_closure_plan *p = r->plan;
+    const int64_t nodes = p->input.nodes;
+    LK_TRY(lk_scratch_reserve(&p->scratch, 1, 12 * nodes));
+    int32_t *levels = lk_scratch_of(&p->scratch, 0);
+    for (int64_t row = 0; row < r->sources.count; row++) {
+        const int32_t source = lk_source_at(&r->sources, row);
+        lk_lists_search(&p->input.lists, source, levels, levels + 2 * nodes);
+        p->others[source] = 0;
+        for (int64_t node = 0; node < nodes; node++)
+            p->others[source] += levels[node] > 0;
+    }
+    return LK_OK;
 }
 
 /* One strip of sources. The strips of the components that they reach are kept in the order of their
@@ -192,12 +206,26 @@ static lk_status give_on_host(lk_closure_request *r, const lk_array **array,
     return lk_stand_in_end(&stand_in, &r->plan->plan.device, status == LK_OK ? give(r) : status);
 }
 
-lk_status lk_closure_run_condensed(lk_closure_request *r) {
-    lk_closure_plan *p = r->plan;
+lk_status lk_closure_find_components(lk_closure_plan *p) {
+    if (p->known.components.of)
+        return LK_OK;
     LK_TRY(lk_closure_list_edges(p));
     LK_TRY(lk_components_find(&p->input.lists, &p->known.components));
-    if (!p->known.counts)
+    for (int64_t node = 0; node < p->input.nodes; node++)
+        p->cyclic[node] = lk_components_is_on_cycle(&p->known.components, &p->input.lists, node);
+    return LK_OK;
+}
+
+lk_status lk_closure_run_condensed(lk_closure_request *r) {
+    lk_closure_plan *p = r->plan;
+    LK_TRY(lk_closure_find_components(p));
+    /* The counts are what a GPU does of this method, so one that was asked for always makes them.
+     */
+    const bool all = r->results.totals || r->sources.count > FEW_SOURCES;
+    if (!p->known.counts && (p->plan.device.gpu || (all && lk_closure_needs_counts(r))))
         LK_TRY(count_nodes(r));
+    else if (!p->known.counts && lk_closure_needs_counts(r))
+        LK_TRY(count_sources(r));
     LK_TRY(lk_closure_give_counts(r));
     if (r->results.matrix || r->results.pairs)
         LK_TRY(give_on_host(r, &r->results.matrix, give_rows));

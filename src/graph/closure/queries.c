@@ -57,12 +57,11 @@ lk_status lk_closure_cycles(lk_closure_plan *p, int32_t *groups) {
     if (!groups && p->input.nodes)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the groups have no place to go");
     const lk_components *c = &p->known.components;
-    LK_TRY(lk_closure_list_edges(p));
-    LK_TRY(lk_components_find(&p->input.lists, &p->known.components));
+    LK_TRY(lk_closure_find_components(p));
     for (int64_t component = 0; component < c->count; component++) {
         const int32_t *first = c->members + c->starts[component];
         const int32_t *end = c->members + c->starts[component + 1];
-        int32_t lowest = lk_components_is_on_cycle(c, &p->input.lists, *first) ? *first : -1;
+        int32_t lowest = p->cyclic[*first] ? *first : -1;
         for (const int32_t *member = first; member < end; member++)
             lowest = (int32_t)lk_min(lowest, *member);
         for (const int32_t *member = first; member < end; member++)

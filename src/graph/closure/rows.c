@@ -5,31 +5,17 @@ bool lk_closure_needs_counts(const lk_closure_request *r) {
     return r->results.counts || r->results.totals || r->results.pairs;
 }
 
-static int32_t count_row(const lk_closure_request *r, int64_t row) {
+static int64_t count_row(const void *request, int64_t row) {
+    const lk_closure_request *r = request;
     const lk_closure_plan *p = r->plan;
     const int32_t source = lk_source_at(&r->sources, row);
     return p->others[source] + lk_closure_has_self(p->options.diagonal, p->cyclic[source]);
 }
 
-static lk_status reserve_pairs(const lk_closure_request *r, lk_sparse *pairs) {
-    const int64_t rows = r->sources.count;
-    *pairs = (lk_sparse){LK_SPARSE_CSR, rows, r->plan->input.nodes,
-                         .row_indices = lk_array_vector(NULL, LK_S64, rows + 1)};
-    LK_TRY(lk_graph_allocate(&pairs->row_indices.data, rows + 1, sizeof(int64_t)));
-    int64_t *starts = pairs->row_indices.data;
-    starts[0] = 0;
-    for (int64_t row = 0; row < rows; row++)
-        starts[row + 1] = starts[row] + count_row(r, row);
-    LK_TRY(lk_graph_need_room(4.0 * (double)starts[rows], "the list of pairs",
-                              "take fewer sources at a time"));
-    pairs->column_indices = lk_array_vector(NULL, LK_S32, starts[rows]);
-    return lk_graph_allocate(&pairs->column_indices.data, starts[rows], sizeof(int32_t));
-}
-
 lk_status lk_closure_give_counts(const lk_closure_request *r) {
     const lk_closure_plan *p = r->plan;
     for (int64_t row = 0; r->results.counts && row < r->sources.count; row++)
-        r->results.counts[row] = count_row(r, row);
+        r->results.counts[row] = (int32_t)count_row(r, row);
     if (r->results.totals) {
         lk_closure_totals totals = {p->input.nodes, p->known.edges, 0, 0};
         for (int64_t node = 0; node < totals.nodes; node++) {
@@ -38,7 +24,9 @@ lk_status lk_closure_give_counts(const lk_closure_request *r) {
         }
         *r->results.totals = totals;
     }
-    return r->results.pairs ? reserve_pairs(r, r->results.pairs) : LK_OK;
+    return r->results.pairs ? lk_graph_reserve_pairs(r->sources.count, p->input.nodes, count_row, r,
+                                                     false, r->results.pairs)
+                            : LK_OK;
 }
 
 lk_closure_row lk_closure_row_begin(const lk_closure_request *r, int64_t row) {

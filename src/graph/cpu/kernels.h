@@ -46,8 +46,11 @@ typedef struct lk_bit_kernels {
     int64_t (*count)(const uint32_t *bits, int64_t words);
     /* Warshall's round for the tile that starts at node `first`: its first stage, and some words of
      * a row. The tile's own rows come first, and in order. */
-    void (*close_pivot)(uint32_t *reach, int words, int64_t first);
+    void (*close_pivot)(uint32_t *reach, int words, int64_t first, int side);
     void (*close_words)(uint32_t *reach, int words, int64_t first, int64_t row, int from, int to);
+    /* `scratch` has two rows and two agendas. */
+    void (*trace)(const uint32_t *edges, const uint32_t *reach, int words, int nodes, int source,
+                  uint32_t *scratch, int32_t *before);
     void (*count_strip)(struct spread *spread, const int32_t *seeds, int count, uint32_t *counts);
 } lk_bit_kernels;
 

@@ -58,9 +58,9 @@ LK_INLINE void trace_bits(LK_GLOBAL const uint *edges, LK_GLOBAL const uint *rea
     bit_level from = {scratch + words, scratch + 2 * words};
     bit_level to = {scratch + 3 * words, scratch + 4 * words};
     const int parts = (words + 31) / 32;
-    TEAM_FOR(node, nodes)
-    before[node] = GRAPH_NONE;
-    TEAM_FOR(word, words) {
+    TEAM_FOR (node, nodes)
+        before[node] = GRAPH_NONE;
+    TEAM_FOR (word, words) {
         const uint own = word == source >> 5 ? 1U << (source & 31) : 0;
         missing[word] = reach[(lk_long)source * words + word] & ~own;
         from.nodes[word] = own;
@@ -69,7 +69,7 @@ LK_INLINE void trace_bits(LK_GLOBAL const uint *edges, LK_GLOBAL const uint *rea
     }
     for (uint any = 1; any;) {
         team_wait();
-        TEAM_FOR(word, words) {
+        TEAM_FOR (word, words) {
             const uint found =
                 find_in_word(edges + word, words, from, missing[word], before + 32 * word);
             missing[word] ^= found;
@@ -78,8 +78,8 @@ LK_INLINE void trace_bits(LK_GLOBAL const uint *edges, LK_GLOBAL const uint *rea
                 team_add((LK_GLOBAL GRAPH_SHARED uint *)to.busy + (word >> 5), 1U << (word & 31));
         }
         team_wait();
-        TEAM_FOR(part, parts)
-        from.busy[part] = 0;
+        TEAM_FOR (part, parts)
+            from.busy[part] = 0;
         any = 0;
         for (int part = 0; part < parts; part++)
             any |= to.busy[part];

@@ -47,9 +47,9 @@ LK_INLINE void trace_node(const tracer *t, uint node, uint level, float slack) {
 LK_INLINE uint trace_reset(const tracer *t, int source) {
     uint reached = 0;
     team_wait();
-    TEAM_FOR(counter, 2)
-    t->counters[counter] = counter == 0;
-    TEAM_FOR(node, t->nodes) {
+    TEAM_FOR (counter, 2)
+        t->counters[counter] = counter == 0;
+    TEAM_FOR (node, t->nodes) {
         t->levels[node] = node == source ? 0 : GRAPH_NONE;
         t->before[node] = GRAPH_NONE;
         if (node == source)

@@ -3,7 +3,7 @@
 LK_KERNEL closure_pack(DENSE_ARGUMENTS, lk_long nodes, LK_GLOBAL uint *edges, lk_long words) {
     const dense m = DENSE;
     const lk_long row = lk_group_x();
-    TEAM_FOR(word, words) {
+    TEAM_FOR (word, words) {
         uint bits = 0;
         for (int bit = 0; row < nodes && bit < 32 && 32 * word + bit < nodes; bit++)
             bits |= (uint)(edge_weight(m, row, 32 * word + bit) < NO_EDGE) << bit;
@@ -15,7 +15,7 @@ LK_KERNEL closure_pack(DENSE_ARGUMENTS, lk_long nodes, LK_GLOBAL uint *edges, lk
 LK_KERNEL closure_unpack(LK_GLOBAL const uint *reach, lk_long words, LK_GLOBAL const int *sources,
                          lk_long never, lk_long always, lk_long span, lk_long bytes, MATRIX(to)) {
     const lk_long source = sources[lk_group_x()];
-    TEAM_FOR(byte, bytes) {
+    TEAM_FOR (byte, bytes) {
         const lk_long node = byte * span;
         const uint own = node >> 5 == source >> 5 ? 1U << (source & 31) : 0;
         const uint word =

@@ -67,6 +67,6 @@ LK_INLINE tile_place place_of_group(int pivot, int stage) {
 /* Each group takes `words`. */
 LK_KERNEL graph_copy(LK_GLOBAL uint *to, LK_GLOBAL const uint *from, lk_long words) {
     const lk_long first = lk_group_x() * words;
-    TEAM_FOR(word, words)
-    to[first + word] = from[first + word];
+    TEAM_FOR (word, words)
+        to[first + word] = from[first + word];
 }

@@ -94,8 +94,10 @@ void lk_graph_gpu_reserve(lk_graph_gpu *g, lk_graph_buffer *buffer, int64_t byte
         lk_gpu_release(g->device.gpu, buffer->data);
     }
     buffer->bytes = lk_max(bytes, 1);
-    if (!lk_graph_gpu_note(g, lk_gpu_allocate(g->device.gpu, bytes, &buffer->data)))
-        buffer->data = NULL;
+    void *made = NULL;
+    const lk_status status = lk_gpu_allocate(g->device.gpu, bytes, &made);
+    buffer->data = status == LK_OK ? made : NULL;
+    lk_graph_gpu_note(g, status);
 }
 
 void lk_graph_gpu_copy(lk_graph_gpu *g, lk_gpu_direction direction, const lk_array *host,

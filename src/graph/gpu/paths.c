@@ -131,7 +131,7 @@ static void give_bands(const lk_paths_request *r, bool through_host) {
             search(p, count);
         if (resident)
             store(p, count, lk_graph_gpu_view(g, distances, first, count), distances->type);
-        if (through_host || r->results.totals || (distances && !resident))
+        if (through_host || r->results.totals || r->results.pairs || (distances && !resident))
             fetch(r, first, count);
         else
             survey(r, first, count);

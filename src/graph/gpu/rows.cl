@@ -9,7 +9,7 @@
 LK_KERNEL paths_load(DENSE_ARGUMENTS, lk_long nodes, LK_GLOBAL path_length *lengths, lk_long side) {
     const dense m = DENSE;
     const lk_long row = lk_group_x();
-    TEAM_FOR(column, side) {
+    TEAM_FOR (column, side) {
         const real weight = row < nodes && column < nodes ? edge_weight(m, row, column) : NO_EDGE;
         lengths[row * side + column] =
             row == column ? 0 : (path_length)fmin(fabs(weight), (real)FAR);
@@ -20,7 +20,7 @@ LK_KERNEL paths_load(DENSE_ARGUMENTS, lk_long nodes, LK_GLOBAL path_length *leng
 LK_KERNEL paths_store(ROWS, MATRIX(to), lk_long type) {
     LK_GLOBAL const path_length *from = OWN_ROW;
     LK_GLOBAL uchar *row = ROW_OF(to, lk_group_x());
-    TEAM_FOR(column, nodes) {
+    TEAM_FOR (column, nodes) {
         const path_length length = from[column];
         if (type == TYPE_S32)
             ((LK_GLOBAL int *)row)[column] = length < FAR ? (int)length : 0x7FFFFFFF;
@@ -44,7 +44,7 @@ LK_KERNEL paths_list(LK_GLOBAL const path_length *given, LK_GLOBAL const path_le
     if (team_member() == 0)
         count = 0;
     lk_barrier();
-    TEAM_FOR(to, nodes) {
+    TEAM_FOR (to, nodes) {
         const path_length weight = given[row * side + to];
         if (!is_needed(row, to, weight, lengths[row * side + to]))
             continue;

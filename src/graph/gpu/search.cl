@@ -13,7 +13,7 @@ LK_KERNEL paths_search(LK_GLOBAL path_length *lengths, lk_long side, lk_long nod
     LK_GLOBAL path_length *offers = all_offers + lk_group_x() * side;
     LK_GLOBAL uint *rounds = scratch + lk_group_x() * 3 * nodes; /* in which each was last woken */
     LK_GLOBAL uint *woken = rounds + nodes, *changed = woken + nodes;
-    TEAM_FOR(node, nodes) {
+    TEAM_FOR (node, nodes) {
         row[node] = node == source ? 0 : FAR;
         rounds[node] = GRAPH_NONE;
         if (node == source) {
@@ -24,21 +24,21 @@ LK_KERNEL paths_search(LK_GLOBAL path_length *lengths, lk_long side, lk_long nod
     team_wait();
     uint old_wakings = 0, old_changes = 0;
     for (uint round = GRAPH_NONE - 1, count = 1; count; round--) {
-        TEAM_FOR(i, count)
-        for (lk_long at = out_starts[changed[i]]; at < out_starts[changed[i] + 1]; at++)
-            if (team_lower(rounds + out_targets[at], round) > round)
-                woken[team_add(&wakings, 1) - old_wakings] = (uint)out_targets[at];
+        TEAM_FOR (i, count)
+            for (lk_long at = out_starts[changed[i]]; at < out_starts[changed[i] + 1]; at++)
+                if (team_lower(rounds + out_targets[at], round) > round)
+                    woken[team_add(&wakings, 1) - old_wakings] = (uint)out_targets[at];
         team_wait();
         count = wakings - old_wakings;
         old_wakings += count;
-        TEAM_FOR(i, count) {
+        TEAM_FOR (i, count) {
             path_length best = FAR;
             for (lk_long at = in_starts[woken[i]]; at < in_starts[woken[i] + 1]; at++)
                 best = shorter(best, (path_length)(row[in_targets[at]] + in_weights[at]));
             offers[i] = best;
         }
         team_wait();
-        TEAM_FOR(i, count) {
+        TEAM_FOR (i, count) {
             if (offers[i] < row[woken[i]]) {
                 row[woken[i]] = offers[i];
                 changed[team_add(&changes, 1) - old_changes] = woken[i];

@@ -12,7 +12,7 @@ LK_KERNEL graph_survey(DENSE_ARGUMENTS, lk_long nodes, lk_long far, LK_GLOBAL co
     const real limit = far ? (real)far : NO_EDGE;
     row_survey own = {0, 0, 0, 0, 0};
     real highest = 0;
-    TEAM_FOR(column, nodes) {
+    TEAM_FOR (column, nodes) {
         const real number = given_weight(m, row, column);
         const bool present = number < limit;
         own.present += present;

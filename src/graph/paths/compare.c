@@ -73,15 +73,29 @@ static bool agrees(const comparison *c, double value, double expected, double ro
     return value == expected || (isfinite(expected) && fabs(value - expected) <= allowed);
 }
 
+/* Turns a row of pairs into one of distances, in `given`. */
+static void spread_pairs(const comparison *c, int64_t row, int32_t source) {
+    const lk_sparse *pairs = c->request.results.pairs;
+    const int64_t *starts = pairs->row_indices.data;
+    for (int64_t node = 0; node < c->input.nodes; node++)
+        c->given[node] = node == source ? 0 : INFINITY;
+    for (int64_t at = starts[row]; at < starts[row + 1]; at++)
+        c->given[((const int32_t *)pairs->column_indices.data)[at]] =
+            ((const double *)pairs->values.data)[at];
+}
+
 static void compare_row(const comparison *c, int64_t row) {
     const lk_paths_results *r = &c->request.results;
     lk_graph_difference *d = c->difference;
     const int64_t n = c->input.nodes;
     const int32_t source = lk_source_at(&c->request.sources, row);
     const double *expected = c->all ? c->all + source * n : search_from(c, source);
-    const lk_type type = r->distances->type;
-    c->input.numbers->read(lk_array_row(r->distances, row), type, (int64_t)lk_type_size(type), n,
-                           c->given);
+    const lk_type type = r->distances ? r->distances->type : LK_F64;
+    if (r->distances)
+        c->input.numbers->read(lk_array_row(r->distances, row), type, (int64_t)lk_type_size(type),
+                               n, c->given);
+    else
+        spread_pairs(c, row, source);
     if (r->predecessors)
         lk_paths_add_up(&c->input.lists, source, lk_array_row(r->predecessors, row), c->scratch,
                         c->sums);
@@ -139,7 +153,7 @@ static lk_status compare(comparison *c, const lk_paths_results *results, int64_t
 lk_status lk_paths_compare(const lk_graph *graph, lk_paths_type type,
                            const lk_paths_results *results, int64_t samples,
                            lk_graph_difference *difference) {
-    if (!graph || !results || !results->distances || !difference)
+    if (!graph || !results || !(results->distances || results->pairs) || !difference)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the graph, the distances or the difference is missing");
     comparison c = {.difference = difference};
     lk_status status = read_graph(&c, graph, type);

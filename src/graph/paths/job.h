@@ -63,7 +63,9 @@ typedef struct lk_paths_known {
 /* Of one row's distances between different nodes. */
 typedef struct lk_paths_record {
     lk_survey distances;
-    double farthest; /* before the potentials */
+    double farthest;             /* before the potentials */
+    struct lk_paths_pair *pairs; /* if they are wanted; null if memory ran out */
+    int64_t room;
 } lk_paths_record;
 
 struct lk_paths_plan {
@@ -145,6 +147,15 @@ enum {
 void lk_paths_give_piece(const lk_paths_request *request, int64_t row, const int32_t *nodes,
                          int64_t first, int64_t count, double *distances);
 void lk_paths_give_row(const lk_paths_request *request, int64_t row, const void *lengths);
+
+/* pairs.c */
+
+/* Adds a piece's finite distances to a row's record, before it counts them. */
+void lk_paths_keep_pairs(lk_paths_record *record, const int32_t *nodes, int64_t first,
+                         int64_t count, const double *distances);
+
+/* Joins the records' pairs into the result, if they are `wanted`, and frees them. */
+lk_status lk_paths_give_pairs(const lk_paths_request *request, bool wanted);
 
 /* blocked.c, search.c and ../gpu/paths.c */
 

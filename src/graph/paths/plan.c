@@ -35,15 +35,20 @@ static lk_paths_method choose_method(const lk_paths_plan *p, bool gpu, int64_t m
     return (fits || lk_graph_is_dense(&p->input)) && quicker ? LK_PATHS_BLOCKED : LK_PATHS_SEARCH;
 }
 
+/* A GPU's context is open. */
+static void settle_method(lk_paths_plan *p, const lk_device *device) {
+    const lk_device_info *gpu = device->gpu ? &p->gpu.context.info : NULL;
+    p->method = choose_method(p, gpu && gpu->is_gpu, gpu ? gpu->memory_bytes : lk_graph_room());
+}
+
 static lk_status create_body(const void *setup, const lk_device *device, void **state) {
     lk_paths_plan *p = *state = (lk_paths_plan *)setup;
     lk_graph_gpu *g = &p->gpu.context;
-    if (!device->gpu) {
-        p->method = choose_method(p, false, lk_graph_room());
+    if (device->gpu)
+        LK_TRY(lk_graph_gpu_open(g, device));
+    settle_method(p, device);
+    if (!device->gpu)
         return p->method == LK_PATHS_BLOCKED ? lk_paths_reserve_matrix(p) : LK_OK;
-    }
-    LK_TRY(lk_graph_gpu_open(g, device));
-    p->method = choose_method(p, g->info.is_gpu, g->info.memory_bytes);
     lk_graph_gpu_begin(g, &(lk_run){0});
     lk_paths_gpu_prepare(p);
     return lk_graph_gpu_end(g, LK_OK);
@@ -52,7 +57,7 @@ static lk_status create_body(const void *setup, const lk_device *device, void **
 static lk_status give_rows(lk_paths_request *r) {
     lk_paths_plan *p = r->plan;
     for (int64_t row = 0; row < r->sources.count; row++)
-        r->records[row] = (lk_paths_record){LK_EMPTY_SURVEY, 0};
+        r->records[row] = (lk_paths_record){.distances = LK_EMPTY_SURVEY};
     if (!r->sources.count)
         return LK_OK;
     if (!p->plan.device.gpu)
@@ -66,8 +71,12 @@ static lk_status run_until_proved(lk_paths_request *r) {
         lk_scratch_reserve(&r->plan->records, 1, r->sources.count * (int64_t)sizeof *r->records));
     r->records = lk_scratch_of(&r->plan->records, 0);
     for (bool again = true; again;) {
-        LK_TRY(give_rows(r));
-        LK_TRY(lk_paths_judge_run(r, &again));
+        lk_status status = give_rows(r);
+        if (status == LK_OK)
+            status = lk_paths_judge_run(r, &again);
+        if (r->results.pairs)
+            LK_TRY(lk_paths_give_pairs(r, status == LK_OK && !again));
+        LK_TRY(status);
     }
     return LK_OK;
 }
@@ -156,7 +165,9 @@ lk_status lk_paths_plan_update(lk_paths_plan *p, const lk_graph *graph) {
         p->valid = false;
     if (!p || !graph)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the plan or the graph is missing");
-    return take_graph(p, &p->plan.device, graph);
+    LK_TRY(take_graph(p, &p->plan.device, graph));
+    settle_method(p, &p->plan.device);
+    return LK_OK;
 }
 
 const lk_device *lk_paths_plan_device(const lk_paths_plan *plan) {
@@ -186,10 +197,15 @@ lk_status lk_paths_check_results(const lk_plan *plan, const lk_graph_input *inpu
 }
 
 lk_status lk_paths_run(lk_paths_plan *p, const lk_paths_results *results, const lk_run *run) {
+    if (results && results->pairs)
+        *results->pairs = (lk_sparse){0};
     LK_TRY(lk_graph_check_plan(p, p && p->valid));
     lk_paths_request request = {.plan = p};
     LK_TRY(lk_paths_check_results(&p->plan, &p->input, results, &request));
     if (results->distances && results->distances->type == LK_S32 && !p->weights.whole)
         return LK_FAIL(LK_ERROR_ARGUMENT, "distances are int32, but not all weights are whole");
-    return lk_plan_run(&p->plan, &request, run);
+    const lk_status status = lk_plan_run(&p->plan, &request, run);
+    if (status != LK_OK)
+        lk_sparse_destroy(results->pairs);
+    return status;
 }

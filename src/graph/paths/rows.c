@@ -73,6 +73,8 @@ void lk_paths_give_piece(const lk_paths_request *r, int64_t row, const int32_t *
         found = LK_EMPTY_SURVEY;
         numbers->total(distances, count, &found);
     }
+    if (r->results.pairs && found.present)
+        lk_paths_keep_pairs(record, nodes, first, count, distances);
     lk_survey_add(&record->distances, &found);
     if (has_own)
         distances[own] = 0;

@@ -7,7 +7,8 @@
 
 enum {
     FEWEST_LANES = 4, /* fewer sources are quicker one by one */
-    MOST_LANES = 64
+    MOST_LANES = 64,
+    FEW_REACHED = 8 /* one node in this many */
 };
 
 typedef struct searching {
@@ -38,17 +39,23 @@ static lk_search *search_of(const searching *s, int worker) {
     return own;
 }
 
-/* Totals alone take only the nodes that were reached, so they cost no more than the search. */
+static int compare_nodes(const void *a, const void *b) {
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
+/* Where few nodes were reached, totals and pairs take only those. */
 static void give_distances(const searching *s, const lk_search *own, const uint64_t *rows,
                            int count) {
-    const bool all = s->request->results.distances;
+    const bool all = s->request->results.distances || own->used > s->edges.nodes / FEW_REACHED;
+    if (!all)
+        qsort(own->nodes + 1, (size_t)own->used - 1, sizeof *own->nodes, compare_nodes);
     const int64_t size = all ? s->edges.nodes : own->used - 1;
     double distances[LK_PATHS_PIECE];
     int32_t slots[LK_PATHS_PIECE];
     for (int64_t first = 0; first < size; first += LK_PATHS_PIECE) {
         const int64_t some = lk_min(size - first, LK_PATHS_PIECE);
         for (int64_t at = 0; at < some; at++)
-            slots[at] = all ? own->slots[first + at] : (int32_t)(first + at + 1);
+            slots[at] = own->slots[all ? first + at : own->nodes[first + at + 1]];
         for (int lane = 0; lane < count; lane++) {
             s->kernels->widen((char *)own->lengths + lane * s->bytes, slots, some, distances);
             lk_paths_give_piece(s->request, (uint32_t)rows[lane],
