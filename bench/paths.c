@@ -34,7 +34,7 @@ static lk_paths_results results_in(const lk_case *c, const lk_sources *sources,
                                    const lk_array *arrays) {
     return (lk_paths_results){c->options.graph.sources ? sources : NULL, &arrays[LK_GRAPH_MATRIX],
                               lk_graph_wanted(&arrays[LK_GRAPH_PREDECESSORS]),
-                              lk_array_row(&arrays[LK_GRAPH_TOTALS], 0)};
+                              .totals = lk_array_row(&arrays[LK_GRAPH_TOTALS], 0)};
 }
 
 static bool is_inexact(const lk_case *c) {

@@ -31,7 +31,7 @@ routes *blank_routes(int64_t nodes, const lk_sources *sources) {
     memset(&r, 0x55, sizeof r);
     r.arrays[0] = lk_array_image(r.distances, LK_F64, rows, nodes);
     r.arrays[1] = lk_array_image(r.before, LK_S32, rows, nodes);
-    r.results = (lk_paths_results){sources, &r.arrays[0], &r.arrays[1], &r.totals};
+    r.results = (lk_paths_results){sources, &r.arrays[0], &r.arrays[1], .totals = &r.totals};
     return &r;
 }
 
