@@ -22,8 +22,6 @@ function(add_kernels name)
   target_compile_definitions(${name}_plain PRIVATE LK_ISA_SUFFIX=plain GRAPH_PLAIN ${ARG_DEFINES})
 endfunction()
 add_kernels(lk_graph_rows SOURCES cpu/numbers.c cpu/bits.c)
-# The flag lets the marked loops add up in any order. It links no OpenMP.
-set_source_files_properties(cpu/numbers.c PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 foreach(type i16 i32 f32 f64)
   string(TOUPPER ${type} upper)
   add_kernels(lk_graph_${type} SOURCES cpu/lengths.c DEFINES GRAPH_${upper} GRAPH_TYPE=${type})

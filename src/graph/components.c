@@ -87,47 +87,62 @@ void lk_components_destroy(lk_components *components) {
     *components = (lk_components){0};
 }
 
-/* A counting sort. Without targets it counts each list's links; with them it fills each from its
- * end, which leaves its start. */
-static inline void place_links(const lk_components *c, const lk_lists *edges, bool forwards,
-                               int64_t *ends, int32_t *targets) {
-    const int32_t last = (int32_t)c->count - 1;
-    for (int64_t node = 0; node < edges->nodes && last > 0; node++) {
-        const int32_t from = c->of[node];
-        for (int64_t at = edges->starts[node], end = edges->starts[node + 1]; at < end; at++) {
-            const int32_t to = c->of[edges->targets[at]];
-            if (to == from)
-                continue;
-            if (targets)
-                targets[--ends[forwards ? last - from : to]] = forwards ? last - to : from;
-            else
-                ends[forwards ? last - from : to]++;
+/* `latest` is the component that last linked to each. No branch depends on an edge. */
+static void list_links(const lk_components *c, const lk_lists *edges, int32_t *latest, lk_lists *links,
+                       uint8_t *cyclic) {
+    const int32_t last = (int32_t)c->count - 1, *of = c->of, *ends = edges->targets;
+    int32_t *targets = links->targets;
+    int64_t count = 0;
+    for (int32_t from = last; from >= 0; from--)
+        latest[from] = from;
+    for (int32_t from = last; from >= 0; from--) {
+        const bool alone = c->starts[from + 1] - c->starts[from] == 1;
+        links->starts[last - from] = count;
+        latest[from] = from;
+        for (int32_t member = c->starts[from]; member < c->starts[from + 1]; member++) {
+            const int32_t node = c->members[member];
+            bool looped = !alone;
+            /* The first component leads to no other. */
+            const int64_t end = from || alone ? edges->starts[node + 1] : 0;
+            for (int64_t at = edges->starts[node]; at < end; at++) {
+                const int32_t to = of[ends[at]];
+                looped |= to == from;
+                targets[count] = last - to;
+                count += latest[to] != from;
+                latest[to] = from;
+            }
+            cyclic[node] = looped;
         }
     }
+    links->starts[c->count] = count;
 }
 
-lk_status lk_components_link(const lk_components *c, const lk_lists *edges, bool forwards,
-                             lk_lists *links) {
+lk_status lk_components_link(const lk_components *c, const lk_lists *edges, lk_lists *links,
+                             uint8_t *cyclic) {
+    int32_t *latest = NULL;
     *links = (lk_lists){.nodes = c->count};
     LK_TRY(lk_graph_allocate(&links->starts, c->count + 1, sizeof *links->starts));
-    memset(links->starts, 0, (size_t)(c->count + 1) * sizeof *links->starts);
-    place_links(c, edges, forwards, links->starts, NULL);
-    for (int64_t component = 0; component < c->count; component++)
-        links->starts[component + 1] += links->starts[component];
-    const lk_status status =
-        lk_graph_allocate(&links->targets, lk_lists_edges(links), sizeof *links->targets);
-    if (status == LK_OK)
-        place_links(c, edges, forwards, links->starts, links->targets);
-    else
-        lk_lists_destroy(links);
-    return status;
+    LK_TRY(lk_graph_allocate(&links->targets, lk_lists_edges(edges) + 1, sizeof *links->targets));
+    LK_TRY(lk_graph_allocate(&latest, c->count, sizeof *latest));
+    list_links(c, edges, latest, links, cyclic);
+    free(latest);
+    return LK_OK;
 }
 
-bool lk_components_is_on_cycle(const lk_components *c, const lk_lists *edges, int64_t node) {
-    if (c->starts[c->of[node] + 1] - c->starts[c->of[node]] > 1)
-        return true;
-    bool looped = false;
-    for (int64_t at = edges->starts[node]; at < edges->starts[node + 1]; at++)
-        looped |= edges->targets[at] == node;
-    return looped;
+/* A counting sort, which fills each list from its end and so leaves its start. */
+lk_status lk_components_link_back(const lk_lists *links, lk_lists *back) {
+    const int32_t last = (int32_t)links->nodes - 1;
+    const int64_t count = lk_lists_edges(links);
+    *back = (lk_lists){.nodes = links->nodes};
+    LK_TRY(lk_graph_allocate(&back->starts, links->nodes + 1, sizeof *back->starts));
+    LK_TRY(lk_graph_allocate(&back->targets, count, sizeof *back->targets));
+    int64_t *ends = memset(back->starts, 0, (size_t)(links->nodes + 1) * sizeof *ends);
+    for (int64_t at = 0; at < count; at++)
+        ends[last - links->targets[at]]++;
+    for (int32_t component = 0; component <= last; component++)
+        ends[component + 1] += ends[component];
+    for (int32_t from = 0; from <= last; from++)
+        for (int64_t at = links->starts[from], end = links->starts[from + 1]; at < end; at++)
+            back->targets[--ends[last - links->targets[at]]] = last - from;
+    return LK_OK;
 }

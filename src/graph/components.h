@@ -15,12 +15,13 @@ typedef struct lk_components {
 lk_status lk_components_find(const lk_lists *edges, lk_components *components);
 void lk_components_destroy(lk_components *components);
 
-/* Links between components, all leading to higher numbers: from each to those that have an edge to
- * it, or with `forwards` the other way, with component c numbered count - 1 - c. */
-lk_status lk_components_link(const lk_components *components, const lk_lists *edges, bool forwards,
-                             lk_lists *links);
+/* The links between components, each once. Component c is numbered count - 1 - c there, so that all
+ * lead to higher numbers. It also tells which nodes are on a cycle. */
+lk_status lk_components_link(const lk_components *components, const lk_lists *edges, lk_lists *links,
+                             uint8_t *cyclic);
 
-bool lk_components_is_on_cycle(const lk_components *components, const lk_lists *edges,
-                               int64_t node);
+/* Those links turned round, between the components' own numbers, and so again all rising. Destroy
+ * the lists of either call after a failure too. */
+lk_status lk_components_link_back(const lk_lists *links, lk_lists *back);
 
 #endif

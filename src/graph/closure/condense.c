@@ -80,8 +80,9 @@ static lk_status count_nodes(lk_closure_request *r) {
     lk_lists links;
     uint32_t *counts = NULL;
     spreading s = {r, &links, .seeds = seeds};
-    LK_TRY(lk_components_link(c, &p->input.lists, false, &links));
-    lk_status status = lk_graph_allocate(&counts, c->count, sizeof *counts);
+    lk_status status = lk_components_link_back(&p->known.forwards, &links);
+    if (status == LK_OK)
+        status = lk_graph_allocate(&counts, c->count, sizeof *counts);
     if (status == LK_OK)
         status = count_components(&s, counts);
     for (int64_t node = 0; status == LK_OK && node < nodes; node++)
@@ -172,8 +173,6 @@ static void give_strip(void *context, int64_t index, int worker) {
 static lk_status give_rows(lk_closure_request *r) {
     lk_closure_plan *p = r->plan;
     lk_closure_known *known = &p->known;
-    if (!known->forwards.starts)
-        LK_TRY(lk_components_link(&known->components, &p->input.lists, true, &known->forwards));
     spreading s = {r, .links = &known->forwards};
     int workers = p->input.threads;
     const lk_status status =
@@ -207,13 +206,16 @@ static lk_status give_on_host(lk_closure_request *r, const lk_array **array,
 }
 
 lk_status lk_closure_find_components(lk_closure_plan *p) {
-    if (p->known.components.of)
+    lk_closure_known *known = &p->known;
+    if (known->forwards.starts)
         return LK_OK;
     LK_TRY(lk_closure_list_edges(p));
-    LK_TRY(lk_components_find(&p->input.lists, &p->known.components));
-    for (int64_t node = 0; node < p->input.nodes; node++)
-        p->cyclic[node] = lk_components_is_on_cycle(&p->known.components, &p->input.lists, node);
-    return LK_OK;
+    lk_components_destroy(&known->components);
+    LK_TRY(lk_components_find(&p->input.lists, &known->components));
+    const lk_status status = lk_components_link(&known->components, &p->input.lists, &known->forwards, p->cyclic);
+    if (status != LK_OK)
+        lk_lists_destroy(&known->forwards);
+    return status;
 }
 
 lk_status lk_closure_run_condensed(lk_closure_request *r) {

@@ -98,7 +98,7 @@ void lk_closure_row_put(lk_closure_row *row, int64_t word, uint64_t bits, bool c
 
 /* blocked.c, condense.c and ../gpu/closure.c */
 
-/* Makes sure of the components, and of which nodes are on a cycle. */
+/* Makes sure of the components, their links, and which nodes are on a cycle. */
 lk_status lk_closure_find_components(lk_closure_plan *plan);
 
 lk_status lk_closure_run_blocked(lk_closure_request *request);

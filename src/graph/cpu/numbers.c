@@ -1,7 +1,12 @@
 /* Runs of weights and distances, on their way in and out. The compiler makes vectors of each. */
+#include "gpu/prelude/host.h"
 #include "graph/cpu/kernels.h"
 
 #include <string.h>
+
+enum {
+    COLUMNS = 8 /* that are added up apart, the same way in every instruction set */
+};
 
 #define READ(element)                                                              \
     if (stride == sizeof(element))                                                 \
@@ -42,18 +47,40 @@ static void interpret(double *weights, int64_t count, bool zeros_absent, bool un
     }
 }
 
-static void total(const double *numbers, int64_t count, lk_survey *all) {
-    int64_t present = 0;
-    double lowest = INFINITY, highest = -INFINITY, sum = 0;
-#pragma omp simd reduction(+ : present, sum) reduction(min : lowest) reduction(max : highest)
-    for (int64_t at = 0; at < count; at++) {
-        const double number = numbers[at], known = number < INFINITY ? number : -INFINITY;
-        present += number < INFINITY;
-        lowest = number < lowest ? number : lowest;
-        highest = known > highest ? known : highest;
-        sum += number < INFINITY ? number : 0;
+typedef struct columns {
+    double present[COLUMNS], lowest[COLUMNS], highest[COLUMNS], sum[COLUMNS];
+} columns;
+
+LK_INLINE void add_line(columns *restrict c, const double *restrict numbers) {
+#pragma GCC unroll 1
+    for (int i = 0; i < COLUMNS; i++) {
+        const double number = numbers[i], known = number < INFINITY ? number : -INFINITY;
+        c->present[i] += number < INFINITY ? 1 : 0;
+        c->lowest[i] = number < c->lowest[i] ? number : c->lowest[i];
+        c->highest[i] = known > c->highest[i] ? known : c->highest[i];
+        c->sum[i] += number < INFINITY ? number : 0;
     }
-    lk_survey_add(all, &(lk_survey){present, .lowest = lowest, .highest = highest, .sum = sum});
+}
+
+/* Inline, since GCC 12 leaves the vectors' upper halves in use when it calls a function of this
+ * file, which slows all later SSE code tenfold. */
+LK_INLINE void total(const double *numbers, int64_t count, lk_survey *all) {
+    columns c;
+    double last[COLUMNS];
+    for (int i = 0; i < COLUMNS; i++) {
+        c.present[i] = c.sum[i] = 0;
+        c.lowest[i] = last[i] = INFINITY;
+        c.highest[i] = -INFINITY;
+    }
+    for (; count >= COLUMNS; count -= COLUMNS, numbers += COLUMNS)
+        add_line(&c, numbers);
+    for (int i = 0; i < count; i++)
+        last[i] = numbers[i];
+    add_line(&c, last);
+    lk_survey sum = *all;
+    for (int i = 0; i < COLUMNS; i++)
+        lk_survey_add(&sum, &(lk_survey){(int64_t)c.present[i], .lowest = c.lowest[i], .highest = c.highest[i], .sum = c.sum[i]});
+    *all = sum;
 }
 
 static void survey(const double *numbers, int64_t count, lk_survey *all) {
