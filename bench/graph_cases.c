@@ -1,9 +1,9 @@
 /* The cases of the closure and of shortest paths. Those named "core" need few programs of a GPU. */
 #include "bench/graph_family.h"
 
-#define CASE(name, type, nodes, kind, ...)                                                 \
-    {                                                                                      \
-        name, LK_##type, nodes, .options.graph = { LK_KIND_##kind, .degree = __VA_ARGS__ } \
+#define CASE(name, type, nodes, kind, ...)                                               \
+    {                                                                                    \
+        name, LK_##type, nodes, .options.graph = {LK_KIND_##kind, .degree = __VA_ARGS__} \
     }
 #define BLOCKED .blocked = true
 #define DENSE .dense = true

@@ -4,12 +4,10 @@
  * the cases named "core", which take each path once, or the few named "core-smoke". */
 #include "bench/signal_family.h"
 
-#define CASE(job, name, length, count, skipped, pattern, ...)                                  \
-    {                                                                                          \
-        name, LK_U8, length, count, LK_SAMPLES_##pattern, .view = skipped, .options.signal = { \
-            .operation = LK_SIGNAL_##job,                                                      \
-            __VA_ARGS__                                                                        \
-        }                                                                                      \
+#define CASE(job, name, length, count, skipped, pattern, ...)              \
+    {                                                                      \
+        name, LK_U8, length, count, LK_SAMPLES_##pattern, .view = skipped, \
+            .options.signal = {.operation = LK_SIGNAL_##job, __VA_ARGS__}  \
     }
 #define CONVERT(name, samples, ...) CASE(CONVERT, name, samples, 1, __VA_ARGS__)
 #define FRAMES(job, name, length, samples, ...) \

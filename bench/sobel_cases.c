@@ -4,12 +4,10 @@
  * saturation and the zero border, so checks share them where they can. */
 #include "bench/sobel.h"
 
-#define CASE(name, type, columns, rows, count, seen, pattern, ...)      \
-    {                                                                   \
-        name, LK_##type, columns, rows, LK_IMAGE_##pattern,             \
-            .frames = count, .view = LK_VIEW_##seen, .options.sobel = { \
-                __VA_ARGS__                                             \
-            }                                                           \
+#define CASE(name, type, columns, rows, count, seen, pattern, ...)           \
+    {                                                                        \
+        name, LK_##type, columns, rows, LK_IMAGE_##pattern, .frames = count, \
+            .view = LK_VIEW_##seen, .options.sobel = {__VA_ARGS__}           \
     }
 #define ONLY(output) .outputs = 1 << LK_SOBEL_##output
 #define BOTH .outputs = (1 << LK_SOBEL_DX | 1 << LK_SOBEL_DY)

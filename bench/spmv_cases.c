@@ -1,12 +1,10 @@
 /* The sparse product's cases. */
 #include "bench/spmv_family.h"
 
-#define CASE(name, type, rows, columns, spread, ...)      \
-    {                                                     \
-        name, LK_##type, columns, rows, .options.spmv = { \
-            LK_SPREAD_##spread,                           \
-            .length = __VA_ARGS__                         \
-        }                                                 \
+#define CASE(name, type, rows, columns, spread, ...)                    \
+    {                                                                   \
+        name, LK_##type, columns, rows,                                 \
+            .options.spmv = {LK_SPREAD_##spread, .length = __VA_ARGS__} \
     }
 #define RAGGED .ragged = true
 #define GAPS .gaps = true
@@ -21,12 +19,11 @@
 #define SCALED(...) .scaled = true, .scales = {.alpha = __VA_ARGS__}
 
 /* The suite's Laplacian, whose edges recur every few slices. */
-#define GRID(name, type, side)                                                                 \
-    {                                                                                          \
-        name, LK_##type, (side) * (side) * (side), (side) * (side) * (side), .options.spmv = { \
-            .scale = (side) * (side) * (side) / (320.0 * 320 * 320),                           \
-            .kind = LK_SUITE_LAPLACIAN                                                         \
-        }                                                                                      \
+#define GRID(name, type, side)                                                        \
+    {                                                                                 \
+        name, LK_##type, (side) * (side) * (side), (side) * (side) * (side),          \
+            .options.spmv = {.scale = (side) * (side) * (side) / (320.0 * 320 * 320), \
+                             .kind = LK_SUITE_LAPLACIAN}                              \
     }
 
 /* Each way to store values, with one way to store columns. */
@@ -123,9 +120,9 @@ const lk_case lk_spmv_checks[] = {
     {0},
 };
 
-#define SUITE(name, type, matrix)                                                     \
-    {                                                                                 \
-        name, LK_##type, .options.spmv = {.scale = 0.125, .kind = LK_SUITE_##matrix } \
+#define SUITE(name, type, matrix)                                                    \
+    {                                                                                \
+        name, LK_##type, .options.spmv = {.scale = 0.125, .kind = LK_SUITE_##matrix} \
     }
 
 const lk_case lk_spmv_benchmarks[] = {

@@ -4,10 +4,14 @@
  * share them where they can. None takes the reference much over 1e8 steps. */
 #include "bench/stereo.h"
 
-#define CASE(name, type, columns, rows, pattern, window_side, count, ...)                 \
-    {                                                                                     \
-        name, LK_##type, columns, rows, LK_PAIR_##pattern,                                \
-            .options.stereo = {.window = window_side, .disparities = count, __VA_ARGS__}, \
+#define CASE(name, type, columns, rows, pattern, window_side, count, ...)             \
+    {                                                                                 \
+        name,                                                                         \
+        LK_##type,                                                                    \
+        columns,                                                                      \
+        rows,                                                                         \
+        LK_PAIR_##pattern,                                                            \
+        .options.stereo = {.window = window_side, .disparities = count, __VA_ARGS__}, \
     }
 #define RAW .raw = true
 /* The steps that OpenCV's StereoBM also runs on a GPU. */

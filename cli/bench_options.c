@@ -6,7 +6,7 @@
 
 /* The plan checks these against their limits. */
 #define STEP(name, field) \
-    { name, "N|off", "as for lockstep stereo", .step = &(field), .high = INT_MAX }
+    {name, "N|off", "as for lockstep stereo", .step = &(field), .high = INT_MAX}
 
 static const lk_case usual = {"custom", LK_U8, 1920, 1080,
                               .options.stereo = {.window = 11, .disparities = 128}};

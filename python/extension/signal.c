@@ -73,12 +73,17 @@ static int64_t get_bytes(const void *plan, const lk_array *like) {
            (int64_t)lk_signal_plan_options(plan)->size * POINT_BYTES;
 }
 
-#define OPERATION(word, row)                                                            \
-    {                                                                                   \
-        .name = #word, .options = &lk_py_signal_keywords[row], .settle = settle_##word, \
-        .input_count = 1, .takes_samples = true, .create = create, .destroy = destroy,  \
-        .get_device = get_device, .get_options = get_options, .get_bytes = get_bytes    \
-    }
+#define OPERATION(word, row)                 \
+    {.name = #word,                          \
+     .options = &lk_py_signal_keywords[row], \
+     .settle = settle_##word,                \
+     .input_count = 1,                       \
+     .takes_samples = true,                  \
+     .create = create,                       \
+     .destroy = destroy,                     \
+     .get_device = get_device,               \
+     .get_options = get_options,             \
+     .get_bytes = get_bytes}
 
 const lk_py_operation lk_py_convert = OPERATION(convert, LK_PY_CONVERT_ROW);
 const lk_py_operation lk_py_fft = OPERATION(fft, LK_PY_FFT_ROW);

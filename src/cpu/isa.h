@@ -30,17 +30,12 @@ lk_status lk_isa_choose(const char *name, lk_isa *isa);
 #define LK_ISA_DECLARE(type, name) \
     extern const type name##_neon, name##_sse42, name##_avx2, name##_avx512
 #if defined(__x86_64__)
-#define LK_ISA_TABLE(name)                                            \
-    {                                                                 \
-        [LK_ISA_SSE42] = &name##_sse42, [LK_ISA_AVX2] = &name##_avx2, \
-        [LK_ISA_AVX512] = &name##_avx512                              \
-    }
+#define LK_ISA_TABLE(name) \
+    {[LK_ISA_SSE42] = &name##_sse42, [LK_ISA_AVX2] = &name##_avx2, [LK_ISA_AVX512] = &name##_avx512}
 #elif defined(__aarch64__)
-#define LK_ISA_TABLE(name) \
-    { [LK_ISA_NEON] = &name##_neon }
+#define LK_ISA_TABLE(name) {[LK_ISA_NEON] = &name##_neon}
 #else
-#define LK_ISA_TABLE(name) \
-    { NULL }
+#define LK_ISA_TABLE(name) {NULL}
 #endif
 
 #endif

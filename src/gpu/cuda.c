@@ -8,8 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static struct { LK_CUDA_FUNCTIONS(LK_LIBRARY_MEMBER) } cuda;
-static struct { LK_CUDA_LATER_FUNCTIONS(LK_LIBRARY_MEMBER) } later;
+static struct {
+    LK_CUDA_FUNCTIONS(LK_LIBRARY_MEMBER)
+} cuda;
+static struct {
+    LK_CUDA_LATER_FUNCTIONS(LK_LIBRARY_MEMBER)
+} later;
 
 static int driver_major;
 static int driver_minor;

@@ -88,8 +88,8 @@ void lk_components_destroy(lk_components *components) {
 }
 
 /* `latest` is the component that last linked to each. No branch depends on an edge. */
-static void list_links(const lk_components *c, const lk_lists *edges, int32_t *latest, lk_lists *links,
-                       uint8_t *cyclic) {
+static void list_links(const lk_components *c, const lk_lists *edges, int32_t *latest,
+                       lk_lists *links, uint8_t *cyclic) {
     const int32_t last = (int32_t)c->count - 1, *of = c->of, *ends = edges->targets;
     int32_t *targets = links->targets;
     int64_t count = 0;

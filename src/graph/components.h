@@ -17,8 +17,8 @@ void lk_components_destroy(lk_components *components);
 
 /* The links between components, each once. Component c is numbered count - 1 - c there, so that all
  * lead to higher numbers. It also tells which nodes are on a cycle. */
-lk_status lk_components_link(const lk_components *components, const lk_lists *edges, lk_lists *links,
-                             uint8_t *cyclic);
+lk_status lk_components_link(const lk_components *components, const lk_lists *edges,
+                             lk_lists *links, uint8_t *cyclic);
 
 /* Those links turned round, between the components' own numbers, and so again all rising. Destroy
  * the lists of either call after a failure too. */

@@ -3,12 +3,7 @@
 
 #include <math.h>
 
-#define NAMES(type)                 \
-    {                               \
-        {type, type "be"}, {        \
-            "c" type, "c" type "be" \
-        }                           \
-    }
+#define NAMES(type) {{type, type "be"}, {"c" type, "c" type "be"}}
 
 static const struct {
     int kind, bytes;

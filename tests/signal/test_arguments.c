@@ -14,11 +14,10 @@ static _Alignas(8) float floats[2 * BYTES];
 static const lk_array samples = {bytes, LK_U8, .rank = 1, .shape = {BYTES}};
 static const lk_signal_options fft = {LK_SIGNAL_FFT, CU8, .size = SIZE};
 
-#define SPECTRUM(...) \
-    { LK_SIGNAL_SPECTRUM, CU8, __VA_ARGS__ }
-#define FORMAT(...)                                                 \
-    {                                                               \
-        LK_SIGNAL_CONVERT, .format = { LK_SIGNAL_S16, __VA_ARGS__ } \
+#define SPECTRUM(...) {LK_SIGNAL_SPECTRUM, CU8, __VA_ARGS__}
+#define FORMAT(...)                                               \
+    {                                                             \
+        LK_SIGNAL_CONVERT, .format = {LK_SIGNAL_S16, __VA_ARGS__} \
     }
 
 static void bad_options_are_named(void **state) {

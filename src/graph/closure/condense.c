@@ -212,7 +212,8 @@ lk_status lk_closure_find_components(lk_closure_plan *p) {
     LK_TRY(lk_closure_list_edges(p));
     lk_components_destroy(&known->components);
     LK_TRY(lk_components_find(&p->input.lists, &known->components));
-    const lk_status status = lk_components_link(&known->components, &p->input.lists, &known->forwards, p->cyclic);
+    const lk_status status =
+        lk_components_link(&known->components, &p->input.lists, &known->forwards, p->cyclic);
     if (status != LK_OK)
         lk_lists_destroy(&known->forwards);
     return status;

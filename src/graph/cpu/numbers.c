@@ -79,7 +79,8 @@ LK_INLINE void total(const double *numbers, int64_t count, lk_survey *all) {
     add_line(&c, last);
     lk_survey sum = *all;
     for (int i = 0; i < COLUMNS; i++)
-        lk_survey_add(&sum, &(lk_survey){(int64_t)c.present[i], .lowest = c.lowest[i], .highest = c.highest[i], .sum = c.sum[i]});
+        lk_survey_add(&sum, &(lk_survey){(int64_t)c.present[i], .lowest = c.lowest[i],
+                                         .highest = c.highest[i], .sum = c.sum[i]});
     *all = sum;
 }
 

@@ -8,7 +8,7 @@ typedef float real;
 #define NO_EDGE lk_float_from_bits(0x7F800000)
 
 #define MATRIX(name) LK_GLOBAL uchar *name, lk_long name##_offset, lk_long name##_stride
-#define ROW_OF(name, row) (name + name##_offset + (row)*name##_stride)
+#define ROW_OF(name, row) (name + name##_offset + (row) * name##_stride)
 
 typedef struct dense {
     LK_GLOBAL const uchar *first;
@@ -17,8 +17,7 @@ typedef struct dense {
 } dense;
 
 #define DENSE_ARGUMENTS MATRIX(matrix), lk_long type, lk_long rules
-#define DENSE \
-    { matrix + matrix_offset, matrix_stride, (int)type, (int)rules }
+#define DENSE {matrix + matrix_offset, matrix_stride, (int)type, (int)rules}
 
 LK_INLINE real read_element(LK_GLOBAL const uchar *row, int type, lk_long column) {
     return type == TYPE_F32   ? (real)((LK_GLOBAL const float *)row)[column]

@@ -110,7 +110,7 @@ floyd_tiles(LK_GLOBAL quad *lengths, lk_long side, lk_long pivot, lk_long stage)
     const uint one = (uint)(stage >> 8) + 1;
     LK_GLOBAL quad *own = lengths + (at.row * TILE + y * QUAD) * stride + at.column * ROW_QUADS + x;
 #define OWN(row, q) \
-    own[((row) / QUAD * ITEMS_DOWN * QUAD + (row) % QUAD) * stride + (q)*ITEMS_ALONG]
+    own[((row) / QUAD * ITEMS_DOWN * QUAD + (row) % QUAD) * stride + (q) * ITEMS_ALONG]
     quad best[SIDE][QUADS];
     LK_UNROLL
     for (int i = 0; i < SIDE * QUADS; i++)

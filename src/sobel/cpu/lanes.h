@@ -21,7 +21,7 @@ typedef lk_s32 lanes;
 typedef lanes lanes_unaligned __attribute__((aligned(1), may_alias));
 
 enum {
-    IS_FLOAT = _Generic((lane)0, float : 1, default : 0),
+    IS_FLOAT = _Generic((lane)0, float: 1, default: 0),
     LANES = sizeof(lanes) / sizeof(lane),
     CHUNK = 2048 / sizeof(lane) /* columns: its buffers take half of a first-level cache */
 };

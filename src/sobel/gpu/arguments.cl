@@ -4,8 +4,7 @@
     sobel_launch launch, LK_GLOBAL uchar *magnitude, LK_GLOBAL uchar *dx, LK_GLOBAL uchar *dy, \
         LK_GLOBAL uchar *angle, LK_GLOBAL uchar *mask, LK_GLOBAL const uchar *image
 
-#define SOBEL_RESULTS \
-    { magnitude, dx, dy, angle, mask }
+#define SOBEL_RESULTS {magnitude, dx, dy, angle, mask}
 
 /* The first pixel of a work-item's block of results. */
 typedef struct sobel_corner {

@@ -45,11 +45,17 @@ typedef struct cursor {
     const spmv_element *x; /* from which bases count */
 } cursor;
 
+/* The lanes of a shuffle that does to each pair what it does to the first. */
+#if LK_VECTOR_BYTES >> SPMV_DOUBLE == 8
+#define LANE_PAIRS(a, b) a, b
+#elif LK_VECTOR_BYTES >> SPMV_DOUBLE == 16
+#define LANE_PAIRS(a, b) a, b, (a) + 2, (b) + 2
+#else
+#define LANE_PAIRS(a, b) a, b, (a) + 2, (b) + 2, (a) + 4, (b) + 4, (a) + 6, (b) + 6
+#endif
+
 LK_INLINE vector swap_parts(vector a) {
-    vector swapped;
-    LK_EACH_LANE ((int)sizeof(spmv_real))
-        swapped[i] = a[i ^ 1];
-    return swapped;
+    return __builtin_shufflevector(a, a, LANE_PAIRS(1, 0));
 }
 
 LK_INLINE vector load_values(const cursor *c, int code, int v) {
@@ -126,9 +132,8 @@ LK_INLINE void sum_slice_as(const lk_spmv_slices *m, spmv_slice slice, const spm
         const vector straight = s.of[0][v], crossed = s.of[SPMV_PARTS - 1][v];
         const vector real = straight - swap_parts(straight),
                      imaginary = crossed + swap_parts(crossed);
-        vector both = straight;
-        LK_EACH_LANE ((int)sizeof(spmv_real))
-            both[i] = i % 2 ? imaginary[i] : real[i];
+        const vector both = __builtin_shufflevector(
+            real, imaginary, LANE_PAIRS(0, sizeof real / sizeof(spmv_real) + 1));
         result->vectors[v] = SPMV_PARTS == 1 ? straight : both;
     }
 }

@@ -12,8 +12,7 @@ typedef struct spmv_sink {
     spmv_scales scales;
 } spmv_sink;
 
-#define SPMV_SINK \
-    { SPMV_ELEMENTS(old), (LK_GLOBAL spmv_element *)SPMV_BYTES(y), scales }
+#define SPMV_SINK {SPMV_ELEMENTS(old), (LK_GLOBAL spmv_element *)SPMV_BYTES(y), scales}
 
 LK_INLINE void spmv_store(const spmv_sink *sink, lk_long row, spmv_number sum) {
     sink->y[row] = spmv_result(sum, sink->scales, sink->old + row);

@@ -1,11 +1,9 @@
 /* Kernels on plain CSR: the definition, a quicker form of it, and a check of its indices. */
 #define SPMV_MATRIX \
     SPMV_IN(starts), SPMV_IN(columns), SPMV_IN(values), int wide_starts, int wide_columns, int rows
-#define SPMV_CSR                                                                          \
-    {                                                                                     \
-        SPMV_BYTES(starts), SPMV_BYTES(columns), SPMV_ELEMENTS(values), wide_starts != 0, \
-            wide_columns != 0                                                             \
-    }
+#define SPMV_CSR                                                                       \
+    {SPMV_BYTES(starts), SPMV_BYTES(columns), SPMV_ELEMENTS(values), wide_starts != 0, \
+     wide_columns != 0}
 
 LK_KERNEL spmv_rows(SPMV_MATRIX, SPMV_IN(x), SPMV_RESULT) {
     const spmv_csr a = SPMV_CSR;

@@ -6,9 +6,13 @@
         LK_GLOBAL STEREO_SAMPLE *left_plane, LK_GLOBAL STEREO_SAMPLE *right_plane,               \
         LK_GLOBAL uint *claims, LK_GLOBAL uint *parents, LK_GLOBAL uint *sizes
 
-#define STEREO_FRAME                                                                           \
-    {                                                                                          \
-        given, {left + left_offset, left_stride}, {right + right_offset, right_stride},        \
-            {disparity + disparity_offset, disparity_stride}, left_plane, right_plane, claims, \
-            parents, sizes                                                                     \
-    }
+#define STEREO_FRAME                                   \
+    {given,                                            \
+     {left + left_offset, left_stride},                \
+     {right + right_offset, right_stride},             \
+     {disparity + disparity_offset, disparity_stride}, \
+     left_plane,                                       \
+     right_plane,                                      \
+     claims,                                           \
+     parents,                                          \
+     sizes}
