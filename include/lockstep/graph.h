@@ -171,8 +171,9 @@ typedef enum lk_paths_method {
 #define LK_PATHS_METHOD_WORDS "auto|blocked|search"
 
 /* What distances are added up in. "auto" loses nothing: whole weights get the narrowest integers
- * that are proved to hold every distance, or else float64, and other weights keep their type. An
- * integer type that is asked for and cannot hold the weights or the distances is an error. */
+ * that are proved to hold every distance, or else float64, and other weights keep their type. A
+ * type that is asked for and cannot hold the weights or the distances is an error. With a negative
+ * weight, float64 stands in for float32. */
 typedef enum lk_paths_type {
     LK_PATHS_TYPE_AUTO = 0,
     LK_PATHS_I16,

@@ -65,6 +65,15 @@ static void a_million_pairs_take_little_memory(void **state) {
     assert_in_range(peak_mb() - before, 0, LITTLE_MB);
     lk_sparse_destroy(&pairs);
     lk_closure_plan_destroy(plan);
+
+    lk_paths_plan *paths = NULL;
+    lk_paths_totals sums;
+    assert_ok(lk_paths_plan_create(device, &graph, NULL, &paths));
+    assert_ok(lk_paths_run(paths, &(lk_paths_results){.totals = &sums, .pairs = &pairs}, NULL));
+    assert_int_equal(pairs.values.shape[0], 3 * third);
+    assert_true(sums.distance_sum == 4.0 * third);
+    lk_sparse_destroy(&pairs);
+    lk_paths_plan_destroy(paths);
     lk_device_close(device);
 }
 

@@ -148,6 +148,50 @@ static void real_results_have_the_same_bits_for_any_thread_count(void **state) {
         }
 }
 
+static void assert_pairs(const network *n, int source, const lk_sparse *pairs, int row) {
+    const answer a = answer_from(n, source, false);
+    const int64_t *starts = pairs->row_indices.data;
+    int64_t at = starts[row];
+    for (int to = 0; to < n->nodes; to++) {
+        if (to == source || isinf(a.distances[to]))
+            continue;
+        assert_true(at < starts[row + 1]);
+        assert_int_equal(((const int32_t *)pairs->column_indices.data)[at], to);
+        assert_true(((const double *)pairs->values.data)[at++] == a.distances[to]);
+    }
+    assert_int_equal(at, starts[row + 1]);
+}
+
+/* Searches that reach few nodes and many, one by one and in batches. */
+static void pairs_are_the_finite_distances_in_order(void **) {
+    const lk_sources some = {3, .list = (int32_t[]){299, 7, 299}};
+    for (int seed = 0; seed < 6; seed++) {
+        network n = random_network(MAX_NODES, seed % 3 ? 900 : 150, 50, seed);
+        for (int i = 0; i < n.edges; i++)
+            n.weights[i] += seed == 1 ? n.from[i] % 7 - n.to[i] % 7 : 0;
+        const lk_graph graph = sparse_graph(&n);
+        const lk_sources *sources = seed < 3 ? NULL : &some;
+        EACH_WAY (w) {
+            lk_paths_plan *plan = NULL;
+            lk_sparse pairs;
+            lk_graph_difference difference = {0};
+            const lk_paths_results results = {sources, .pairs = &pairs};
+            assert_ok(lk_paths_plan_create(w.device, &graph, &w.paths, &plan));
+            assert_ok(lk_paths_run(plan, &results, NULL));
+            assert_int_equal(pairs.rows, sources ? some.count : n.nodes);
+            for (int row = 0; row < pairs.rows; row += sources ? 1 : 23)
+                assert_pairs(&n, source_at(sources, row), &pairs, row);
+            if (seed == 4) {
+                ((double *)pairs.values.data)[0]++;
+                assert_ok(lk_paths_compare(&graph, LK_PATHS_I32, &results, 0, &difference));
+                assert_int_equal(difference.wrong, 1);
+            }
+            lk_sparse_destroy(&pairs);
+            lk_paths_plan_destroy(plan);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_weights_give_the_same_paths_in_every_type),
@@ -156,6 +200,7 @@ int main(void) {
         cmocka_unit_test(dense_zeros_and_infinities_mean_what_is_stated),
         cmocka_unit_test(a_transposed_view_is_the_reversed_graph),
         cmocka_unit_test(a_plan_gives_bands_of_each_graph_that_it_is_given),
+        cmocka_unit_test(pairs_are_the_finite_distances_in_order),
         cmocka_unit_test(real_results_have_the_same_bits_for_any_thread_count),
     };
     return run_with_subjects(tests, LK_COUNT(tests));

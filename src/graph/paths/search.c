@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum {
-    FEWEST_LANES = 4, /* fewer sources are quicker one by one */
+    FEWEST_BATCHES = 16, /* so that few sources still keep several threads busy */
+    FEWEST_LANES = 4,    /* fewer sources are quicker one by one */
     MOST_LANES = 64,
     FEW_REACHED = 8 /* one node in this many */
 };
@@ -120,11 +121,12 @@ lk_status lk_paths_run_search(lk_paths_request *r) {
     LK_TRY(lk_graph_list_edges(&p->input, true));
     if (!p->known.lengths)
         LK_TRY(lk_paths_narrow_weights(p, &p->input.lists, &p->known.lengths));
-    const bool one_by_one = r->sources.count < FEWEST_LANES || lk_device_is_plain(&p->plan.device);
+    const int64_t share = lk_divide_up(r->sources.count, FEWEST_BATCHES);
+    const bool one_by_one = share < FEWEST_LANES || lk_device_is_plain(&p->plan.device);
     searching s = {r, one_by_one ? lk_paths_kernels(p->type, LK_ISA_SCALAR) : p->kernels,
                    p->input.lists, .bytes = lk_arithmetic_of(p->type)->bytes};
     s.edges.weights = p->known.lengths;
-    s.batch = s.kernels->lanes;
+    s.batch = lk_min(s.kernels->lanes, share);
     s.progress = (lk_tally){r->run, lk_divide_up(r->sources.count, s.batch), 0};
     const int64_t bytes = 2 * LK_CACHE_LINE + (p->input.nodes + 2) * slot_bytes(&s);
     const int workers = lk_graph_afford_workers(lk_min(p->input.threads, s.progress.pieces), bytes);
