@@ -54,6 +54,7 @@ class PathsResults(ctypes.Structure):
         ("matrix", POINTER(Array)),
         ("predecessors", POINTER(Array)),
         ("totals", c_void_p),
+        ("pairs", c_void_p),
     )
 
 
