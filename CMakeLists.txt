@@ -32,7 +32,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # floating-point exception flags, or errno after a root. Saying so changes no value but lets
 # selections and roots vectorise.
 add_compile_options(-ffp-contract=off -fno-trapping-math -fno-math-errno -Wall -Wextra -Wshadow
-                    -Wstrict-prototypes -Wmissing-prototypes -Wvla $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>)
+                    -Wmissing-prototypes -Wvla $<$<BOOL:${LOCKSTEP_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(include src)
 if(LOCKSTEP_SANITIZE)

@@ -11,8 +11,7 @@ static double reference_steps(const lk_case *c) {
     return lk_graph_steps(c) / 32;
 }
 
-static int count_arrays(const lk_case *c) {
-    (void)c;
+static int count_arrays(const lk_case *) {
     return LK_GRAPH_COUNTS + 1;
 }
 

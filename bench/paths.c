@@ -11,8 +11,7 @@ static double reference_steps(const lk_case *c) {
     return lk_graph_steps(c) * (c->options.graph.blocked ? 1 : 20);
 }
 
-static int count_arrays(const lk_case *c) {
-    (void)c;
+static int count_arrays(const lk_case *) {
     return LK_GRAPH_TOTALS + 1;
 }
 

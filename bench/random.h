@@ -2,7 +2,6 @@
 #ifndef LK_BENCH_RANDOM_H
 #define LK_BENCH_RANDOM_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Bits that depend only on a seed and a position, so that an image can be drawn in any order. */

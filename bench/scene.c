@@ -161,8 +161,7 @@ static float shade(const view *v, vector point, const hit *surface) {
     return albedo * (1 + grain) * (0.42F + (lit ? 0.62F * facing : 0));
 }
 
-static void draw_row(void *context, int64_t index, int worker) {
-    (void)worker;
+static void draw_row(void *context, int64_t index, int) {
     const view *v = context;
     const int64_t y = index / 2;
     const bool right = index % 2;

@@ -26,8 +26,7 @@ static lk_signal_counts count(const lk_case *c, lk_signal_options *complete) {
     return lk_signal_count(complete, sample_bytes(c));
 }
 
-static int count_arrays(const lk_case *c) {
-    (void)c;
+static int count_arrays(const lk_case *) {
     return 2;
 }
 
@@ -85,9 +84,8 @@ static bool is_same_conversion(const lk_array *found, const lk_array *expected) 
     return true;
 }
 
-static bool accepts(const lk_case *c, const lk_array *inputs, const lk_array *found,
+static bool accepts(const lk_case *c, const lk_array *, const lk_array *found,
                     const lk_array *expected) {
-    (void)inputs;
     if (c->options.signal.operation == LK_SIGNAL_CONVERT)
         return is_same_conversion(found, expected);
     lk_array row = *found;

@@ -22,8 +22,7 @@ static double element(const lk_array *vector, int64_t at) {
     return vector->type == LK_F32 ? ((float *)vector->data)[at] : ((double *)vector->data)[at];
 }
 
-static lk_status check_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static lk_status check_piece(void *context, int64_t piece, int) {
     const job *work = context;
     const lk_sparse *csr = work->csr;
     const int32_t *starts = csr->row_indices.data, *columns = csr->column_indices.data;
@@ -51,8 +50,7 @@ lk_status lk_suite_check(const lk_array *x, const lk_array *y, const lk_sparse *
                            &(job){csr, x, y, NULL});
 }
 
-static void slice_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void slice_piece(void *context, int64_t piece, int) {
     const lk_sparse *csr = ((job *)context)->csr, *sell = ((job *)context)->sell;
     const int32_t *starts = csr->row_indices.data, *columns = csr->column_indices.data;
     const int32_t *slices = sell->row_indices.data;

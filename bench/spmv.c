@@ -70,8 +70,7 @@ static double reference_steps(const lk_case *c) {
     return 3 * work(c);
 }
 
-static int count_arrays(const lk_case *c) {
-    (void)c;
+static int count_arrays(const lk_case *) {
     return 3;
 }
 
@@ -112,9 +111,8 @@ static void generate(const lk_case *c, uint32_t seed, const lk_array *inputs) {
     }
 }
 
-static bool accepts(const lk_case *c, const lk_array *inputs, const lk_array *found,
+static bool accepts(const lk_case *, const lk_array *inputs, const lk_array *found,
                     const lk_array *expected) {
-    (void)c;
     const double *allowed = inputs[1].data;
     for (int64_t row = 0; row < found->shape[1]; row++) {
         const double complex ours = lk_vector_get(found, row),

@@ -66,8 +66,7 @@ static void describe(const lk_case *c, char text[LK_CASE_TEXT]) {
     }
 }
 
-static int count_arrays(const lk_case *c) {
-    (void)c;
+static int count_arrays(const lk_case *) {
     return 3;
 }
 

@@ -60,8 +60,7 @@ static int64_t pieces(const lk_sparse *csr) {
 }
 
 /* Leaves each row's length where its end will be. */
-static lk_status draw_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static lk_status draw_piece(void *context, int64_t piece, int) {
     const job *work = context;
     int32_t *starts = work->csr->row_indices.data;
     lk_column_list list = {0};
@@ -76,8 +75,7 @@ static lk_status draw_piece(void *context, int64_t piece, int worker) {
     return list.failed ? LK_FAIL(LK_ERROR_MEMORY, "no memory for a matrix's rows") : LK_OK;
 }
 
-static void join_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void join_piece(void *context, int64_t piece, int) {
     const job *work = context;
     const int32_t *starts = work->csr->row_indices.data;
     const lk_column_list *list = &work->lists[piece];
@@ -100,8 +98,7 @@ static double value_at(lk_suite_kind kind, int64_t row, int64_t column) {
     return kind == LK_SUITE_RMAT ? share : 2 * share - 1;
 }
 
-static void value_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void value_piece(void *context, int64_t piece, int) {
     const job *work = context;
     const lk_sparse *csr = work->csr;
     const int32_t *starts = csr->row_indices.data, *columns = csr->column_indices.data;

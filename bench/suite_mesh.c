@@ -22,8 +22,7 @@ static int32_t *nodes_of(const lk_pattern *mesh) {
     return cells_of(mesh) + mesh->rows / UNKNOWNS;
 }
 
-static void join_cell(void *context, int64_t cell, int worker) {
-    (void)worker;
+static void join_cell(void *context, int64_t cell, int) {
     const lk_pattern *mesh = context;
     const int64_t side = mesh->size, at[] = {cell % side, cell / side % side, cell / side / side};
     const uint32_t place = lk_random_at(400, cell, 0);

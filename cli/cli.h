@@ -74,7 +74,7 @@ typedef struct lk_common {
 lk_common lk_cli_parse(const lk_usage *usage, int argc, char **argv);
 
 /* Reports bad usage of the command being run, points to its --help and exits with LK_EXIT_USAGE. */
-_Noreturn void lk_cli_misuse(const char *format, ...) LK_PRINTF(1);
+[[noreturn]] void lk_cli_misuse(const char *format, ...) LK_PRINTF(1);
 
 /* lk_device_open(), for which a malformed name is bad usage. */
 lk_status lk_cli_open_device(const lk_common *common, lk_device **device);

@@ -98,8 +98,7 @@ typedef struct reading {
     lk_array *images;
 } reading;
 
-static lk_status read_image(void *context, int64_t index, int worker) {
-    (void)worker;
+static lk_status read_image(void *context, int64_t index, int) {
     const reading *r = context;
     return r->paths[index] ? lk_image_read(r->paths[index], &r->images[index]) : LK_OK;
 }

@@ -163,9 +163,7 @@ static bool take_frame(crew *c, lk_worker *worker) {
     return true;
 }
 
-static void work(void *context, int64_t index, int thread) {
-    (void)index;
-    (void)thread;
+static void work(void *context, int64_t, int) {
     crew *c = context;
     lk_worker worker = {.state = lk_allocate_zeroed((int64_t)c->frames->state_bytes)};
     while (take_frame(c, &worker))

@@ -124,7 +124,7 @@ static const lk_option *find_option(const grammar *g, int code) {
     return NULL;
 }
 
-static _Noreturn void reject_option(const grammar *g, const char *word) {
+[[noreturn]] static void reject_option(const grammar *g, const char *word) {
     const lk_option *option = find_option(g, optopt);
     if (option)
         lk_cli_misuse("--%s %s value", option->name, option->flag ? "takes no" : "needs a");

@@ -86,8 +86,7 @@ static lk_status write_result(flow *f) {
     return LK_OK;
 }
 
-static lk_status run_stage(void *context, int64_t index, int worker) {
-    (void)worker;
+static lk_status run_stage(void *context, int64_t index, int) {
     flow *f = context;
     return f->stages[index](f);
 }

@@ -47,8 +47,7 @@ static lk_status plan(void *job, lk_worker *worker) {
     return LK_OK;
 }
 
-static lk_status run(void *job, lk_worker *worker) {
-    (void)job;
+static lk_status run(void *, lk_worker *worker) {
     const lk_sobel_frame *frame = worker->state;
     return lk_sobel_run(frame->plan, &frame->image, frame->results, NULL);
 }

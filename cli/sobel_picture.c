@@ -55,8 +55,7 @@ typedef struct shading {
     int64_t band_rows;
 } shading;
 
-static lk_status shade_band(void *context, int64_t index, int thread) {
-    (void)thread;
+static lk_status shade_band(void *context, int64_t index, int) {
     const shading *s = context;
     const int64_t top = index * s->band_rows, columns = s->values->shape[1];
     const int64_t rows = lk_min(s->band_rows, s->values->shape[0] - top);

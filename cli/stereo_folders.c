@@ -129,8 +129,7 @@ static lk_status read_pair(void *context, lk_worker *worker) {
     return LK_OK;
 }
 
-static lk_status plan(void *context, lk_worker *worker) {
-    (void)context;
+static lk_status plan(void *, lk_worker *worker) {
     frame *state = worker->state;
     if (!lk_images_are_alike(&state->job.images[LK_LEFT], &state->planned)) {
         state->planned = (lk_array){0};
@@ -141,13 +140,11 @@ static lk_status plan(void *context, lk_worker *worker) {
     return LK_OK;
 }
 
-static lk_status match(void *context, lk_worker *worker) {
-    (void)context;
+static lk_status match(void *, lk_worker *worker) {
     return lk_stereo_job_match(&((frame *)worker->state)->job);
 }
 
-static lk_status check(void *context, lk_worker *worker) {
-    (void)context;
+static lk_status check(void *, lk_worker *worker) {
     lk_stereo_job *job = &((frame *)worker->state)->job;
     LK_TRY(lk_stereo_job_check(job));
     worker->check = job->check;
@@ -155,8 +152,7 @@ static lk_status check(void *context, lk_worker *worker) {
     return LK_OK;
 }
 
-static lk_status write_map(void *context, lk_worker *worker) {
-    (void)context;
+static lk_status write_map(void *, lk_worker *worker) {
     return lk_stereo_job_write(&((frame *)worker->state)->job, worker->device);
 }
 

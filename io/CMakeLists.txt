@@ -19,8 +19,6 @@ target_sources(io PRIVATE npy_values.c graph/cells.c graph/columns.c graph/dimac
                           graph/numbering.c graph/order.c graph/pairs.c graph/rows.c graph/weights.c
                           graph/writer.c)
 target_link_libraries(io PRIVATE PkgConfig::CODECS)
-# Lets loops that compare floats vectorise. It changes no result.
-target_compile_options(io PRIVATE -fno-trapping-math)
 
 add_library(lockstep_io_static STATIC $<TARGET_OBJECTS:io>)
 target_link_libraries(lockstep_io_static PUBLIC lockstep_static PRIVATE PkgConfig::CODECS m)

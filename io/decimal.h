@@ -2,7 +2,6 @@
 #ifndef LK_IO_DECIMAL_H
 #define LK_IO_DECIMAL_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* About as "%.*g" prints it, with `end` after it, but in any locale and many times as fast. Of up

@@ -5,6 +5,7 @@
 #include "lockstep/device.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 
 void *lk_buffer_allocate(int64_t bytes) {
@@ -33,7 +34,7 @@ lk_status lk_host_array_check(const lk_array *array) {
         return LK_FAIL(LK_ERROR_ARGUMENT, "the array has no valid type and rank");
     int64_t bytes = size;
     for (int axis = 0; axis < array->rank; axis++)
-        if (array->shape[axis] < 1 || __builtin_mul_overflow(bytes, array->shape[axis], &bytes))
+        if (array->shape[axis] < 1 || ckd_mul(&bytes, bytes, array->shape[axis]))
             return LK_FAIL(LK_ERROR_ARGUMENT, "the array is empty or too large to address");
     const int last = array->rank - 1;
     if (array->shape[last] > 1 && lk_array_stride(array, last) != size)

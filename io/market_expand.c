@@ -57,8 +57,7 @@ typedef struct mirror {
     int64_t count, above[SHARES], below[SHARES], first[SHARES];
 } mirror;
 
-static lk_status count_share(void *context, int64_t share, int worker) {
-    (void)worker;
+static lk_status count_share(void *context, int64_t share, int) {
     mirror *m = context;
     int64_t above = 0, below = 0;
     for (int64_t i = m->count * share / SHARES, end = m->count * (share + 1) / SHARES; i < end;
@@ -71,8 +70,7 @@ static lk_status count_share(void *context, int64_t share, int worker) {
     return LK_OK;
 }
 
-static lk_status mirror_share(void *context, int64_t share, int worker) {
-    (void)worker;
+static lk_status mirror_share(void *context, int64_t share, int) {
     const mirror *m = context;
     const int parts = m->market->parts;
     const lk_market_symmetry symmetry = m->market->symmetry;

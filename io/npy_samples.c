@@ -5,6 +5,7 @@
 #include "npy.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 
 static lk_status read_header(lk_recording *r, lk_npy_header *header) {
     char bytes[LK_NPY_MOST_HEADER_BYTES];
@@ -36,7 +37,7 @@ lk_status lk_npy_describe(lk_recording *recording) {
     const int64_t channels = header.shape[!channels_first], samples = header.shape[channels_first];
     int64_t bytes;
     if (header.rank < 1 || header.rank > 2 || channels < 1 || channels > LK_SIGNAL_MAX_CHANNELS ||
-        __builtin_mul_overflow(samples, channels * lk_signal_format_step(&info->format), &bytes))
+        ckd_mul(&bytes, samples, channels * lk_signal_format_step(&info->format)))
         return LK_FAIL(LK_ERROR_FILE,
                        "samples have shape (N,), or (N, C) or (C, N) for 1 to %d channels, not %s",
                        LK_SIGNAL_MAX_CHANNELS, header.shape_text);

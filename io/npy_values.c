@@ -34,7 +34,7 @@ lk_status lk_npy_start(lk_stream *stream, lk_npy_array *array) {
 lk_status lk_npy_read_values(lk_stream *stream, const lk_npy_array *array, bool widen,
                              lk_table *values) {
     const int64_t size = array->parts * array->samples.bytes;
-    _Alignas(double) char chunk[CHUNK_BYTES];
+    alignas(double) char chunk[CHUNK_BYTES];
     int64_t got;
     do {
         const int64_t count = lk_min(values->most - values->count, CHUNK_BYTES / size);

@@ -8,7 +8,6 @@
 #include "tens.h"
 
 #include <endian.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum {

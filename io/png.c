@@ -27,9 +27,7 @@ static void on_error(png_structp png, png_const_charp message) {
     png_longjmp(png, 1);
 }
 
-static void on_warning(png_structp png, png_const_charp message) {
-    (void)png;
-    (void)message;
+static void on_warning(png_structp, png_const_charp) {
 }
 
 static void read_bytes(png_structp png, png_bytep data, size_t size) {

@@ -81,7 +81,7 @@ static lk_status inflate_more(lk_png_rows *r) {
 typedef int16_t lanes __attribute__((vector_size(2 * LANES)));
 typedef uint8_t halves __attribute__((vector_size(2 * LANES)));
 typedef uint64_t words __attribute__((vector_size(2 * LANES)));
-_Static_assert(LK_LITTLE_ENDIAN, "a lane's lower half comes first");
+static_assert(LK_LITTLE_ENDIAN, "a lane's lower half comes first");
 
 static inline lanes load(const uint8_t *from) {
     uint64_t bytes;

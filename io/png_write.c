@@ -76,8 +76,7 @@ static void filter_rows(const encoder *e, int64_t top, int64_t rows, uint8_t *pa
     }
 }
 
-static lk_status pack_band(void *context, int64_t index, int worker) {
-    (void)worker;
+static lk_status pack_band(void *context, int64_t index, int) {
     encoder *e = context;
     band *b = &e->bands[index];
     const int64_t top = e->first_row + index * e->band_rows;

@@ -31,8 +31,7 @@ static void print_piece(printing *p, int64_t index) {
     p->used[index % RING_PIECES] = (size_t)(p->print(p->context, start, end, text) - text);
 }
 
-static lk_status take_turn(void *context, int64_t index, int worker) {
-    (void)worker;
+static lk_status take_turn(void *context, int64_t index, int) {
     printing *p = context;
     if (index)
         print_piece(p, p->next + index - 1);

@@ -56,8 +56,7 @@ typedef struct reading {
     int64_t stored;
 } reading;
 
-static lk_status read_piece(void *context, int64_t index, int worker) {
-    (void)worker;
+static lk_status read_piece(void *context, int64_t index, int) {
     const reading *job = context;
     lk_recording *r = job->recording;
     const int64_t first = index * PIECE_BYTES, size = lk_min(PIECE_BYTES, job->stored - first);

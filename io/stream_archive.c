@@ -17,8 +17,7 @@ typedef struct unpacker {
     char feed[LK_STREAM_FEED_BYTES];
 } unpacker;
 
-static la_ssize_t feed(struct archive *archive, void *context, const void **data) {
-    (void)archive;
+static la_ssize_t feed(struct archive *, void *context, const void **data) {
     const lk_stream *stream = context;
     unpacker *u = stream->state;
     int64_t got = 0;

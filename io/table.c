@@ -72,8 +72,7 @@ static void cut_pieces(reading *r) {
             (piece){.start = start, .end = lk_next_line(start + lk_min(step, end - start) - 1)};
 }
 
-static lk_status count_piece(void *context, int64_t index, int worker) {
-    (void)worker;
+static lk_status count_piece(void *context, int64_t index, int) {
     piece *p = &((reading *)context)->pieces[index];
     p->lines = lk_text_count_lines(p->start, p->end);
     return LK_OK;
@@ -103,8 +102,7 @@ static lk_status parse_piece(const reading *r, piece *p, int64_t limit) {
     return LK_OK;
 }
 
-static lk_status take_turn(void *context, int64_t index, int worker) {
-    (void)worker;
+static lk_status take_turn(void *context, int64_t index, int) {
     reading *r = context;
     if (index)
         return parse_piece(r, &r->pieces[index - 1], INT64_MAX);

@@ -32,16 +32,13 @@ static toff_t size_of(thandle_t handle) {
     return input ? (toff_t)input->size : 0;
 }
 
-static int leave_open(thandle_t handle) {
-    (void)handle;
+static int leave_open(thandle_t) {
     return 0;
 }
 
 /* The first fault is the cause of the others. Returning 1 keeps libtiff from printing. */
-__attribute__((format(printf, 4, 0))) static int
-on_error(TIFF *handle, void *context, const char *module, const char *format, va_list arguments) {
-    (void)handle;
-    (void)module;
+__attribute__((format(printf, 4, 0))) static int on_error(TIFF *, void *context, const char *,
+                                                          const char *format, va_list arguments) {
     lk_tiff *tiff = context;
     if (!tiff->failed) {
         char message[512];

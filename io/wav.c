@@ -28,8 +28,7 @@ typedef struct cursor {
     lk_status status;
 } cursor;
 
-static sf_count_t get_length(void *context) {
-    (void)context;
+static sf_count_t get_length(void *) {
     return endless;
 }
 

@@ -113,8 +113,7 @@ static lk_status check_kitti(const lk_array *disparity) {
     return LK_OK;
 }
 
-static void convert_kitti(const void *context, const void *row, int64_t columns, void *samples) {
-    (void)context;
+static void convert_kitti(const void *, const void *row, int64_t columns, void *samples) {
     const float *disparity = row;
     uint16_t *stored = samples;
     for (int64_t x = 0; x < columns; x++) {

@@ -111,7 +111,7 @@ lk_status lk_graph_file_read(const char *path, const lk_device *device,
                              lk_graph_file **file) {
     if (!file)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the file to read into is missing");
-    *file = aligned_alloc(_Alignof(lk_graph_file), sizeof **file);
+    *file = aligned_alloc(alignof(lk_graph_file), sizeof **file);
     if (!*file)
         return LK_FAIL(LK_ERROR_MEMORY, "out of memory for a graph");
     lk_graph_reading r = {memset(*file, 0, sizeof **file), device,

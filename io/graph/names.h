@@ -29,7 +29,7 @@ typedef struct lk_nodes {
     _Atomic uint64_t *slots; /* a hash above a key; 0 is free */
     int64_t room, slot_count;
     uint64_t seed;
-    _Alignas(64) _Atomic int64_t used; /* apart from what every search reads */
+    alignas(64) _Atomic int64_t used; /* apart from what every search reads */
     _Atomic int64_t count;
 } lk_nodes;
 

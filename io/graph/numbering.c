@@ -37,8 +37,7 @@ static void mark(const numbering *n, int32_t key) {
         atomic_fetch_or(&n->bits[key >> 6], bit);
 }
 
-static lk_status take_share(void *context, int64_t index, int worker) {
-    (void)worker;
+static lk_status take_share(void *context, int64_t index, int) {
     const numbering n = *(const numbering *)context;
     const int64_t start = index / 2 * SHARE_EDGES, end = lk_min(start + SHARE_EDGES, n.edges);
     int32_t *ends = n.ends[index % 2];

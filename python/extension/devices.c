@@ -5,8 +5,7 @@
 #include "gpu/gpu.h"
 #include "gpu/nvrtc.h"
 
-static PyObject *devices(PyObject *module, PyObject *nothing) {
-    (void)module, (void)nothing;
+static PyObject *devices(PyObject *, PyObject *) {
     enum {
         CAPACITY = 2 + 2 * LK_GPU_MAX_DEVICES
     };
@@ -32,8 +31,7 @@ static PyObject *devices(PyObject *module, PyObject *nothing) {
 }
 
 /* The tuple and the list of its texts are kept for good, as the library asks. */
-static PyObject *set_nvrtc_folders(PyObject *module, PyObject *folders) {
-    (void)module;
+static PyObject *set_nvrtc_folders(PyObject *, PyObject *folders) {
     const char **list = PyMem_Calloc(lk_max(PyTuple_Size(folders), 0) + 1, sizeof *list);
     if (!list)
         return PyErr_NoMemory();

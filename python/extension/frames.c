@@ -3,6 +3,8 @@
 
 #include "options.h"
 
+#include <stdckdint.h>
+
 enum {
     MAX_CHANNELS = 4
 };
@@ -60,7 +62,7 @@ bool lk_py_frames_find(const lk_py_array *array, const char *role, int channel_a
     first->rank = first->shape[2] == 1 && first->strides[1] == size ? 2 : 3;
     frames->count = 1;
     for (int axis = 0; axis < batch->rank; axis++)
-        if (__builtin_mul_overflow(frames->count, batch->shape[axis], &frames->count))
+        if (ckd_mul(&frames->count, frames->count, batch->shape[axis]))
             return lk_py_array_refuse_shape(array, role, "that is too many images to count");
     return true;
 }

@@ -28,9 +28,8 @@ static const lk_py_option paths_options[] = {
     {0},
 };
 
-static lk_status create_handle(const lk_device *device, const lk_array *like, const void *options,
+static lk_status create_handle(const lk_device *device, const lk_array *, const void *,
                                void **made) {
-    (void)like, (void)options;
     lk_py_graph_handle *handle = *made = lk_allocate_zeroed(sizeof *handle);
     if (!handle)
         return LK_ERROR_MEMORY;
@@ -51,8 +50,7 @@ static const lk_device *get_device(const void *made) {
                            : lk_paths_plan_device(handle->paths);
 }
 
-static int64_t get_bytes(const void *made, const lk_array *like) {
-    (void)made;
+static int64_t get_bytes(const void *, const lk_array *like) {
     return like->shape[0] * like->shape[1] * PAIR_BYTES;
 }
 
@@ -107,8 +105,7 @@ static bool is_blocked(const lk_py_graph_handle *handle) {
 
 /* It goes to the GPU `cuda` unless the keywords name a device. `side` is that of a dense graph
  * whose plan may come from the cache and go back there, or else 0. */
-static PyObject *create(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *create(PyObject *, PyObject *arguments) {
     const char *name = NULL;
     PyObject *keywords = NULL;
     PyObject *graph = NULL;
@@ -146,8 +143,7 @@ static PyObject *create(PyObject *module, PyObject *arguments) {
 }
 
 /* Gives the device, the method, and for shortest paths the type. */
-static PyObject *describe(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *describe(PyObject *, PyObject *capsule) {
     const lk_py_plan *plan = lk_py_graph_plan_open(capsule);
     if (!plan)
         return NULL;

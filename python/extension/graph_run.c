@@ -23,8 +23,7 @@ static lk_status run_plan(const lk_py_graph_handle *handle, const lk_py_graph_re
 }
 
 /* Gives the totals, which are zero unless they were asked for. */
-static PyObject *run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *run(PyObject *, PyObject *const *arguments, Py_ssize_t count) {
     const lk_py_plan *plan =
         lk_py_check_count(count, 2) ? lk_py_graph_plan_open(arguments[0]) : NULL;
     if (!plan)
@@ -60,8 +59,7 @@ static lk_status compare_plan(const lk_py_plan *plan, const lk_graph *graph,
 
 /* For the plan's graph and results in host memory, gives the wrong entries, the wrong paths and the
  * first wrong pair. */
-static PyObject *compare(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *compare(PyObject *, PyObject *const *arguments, Py_ssize_t count) {
     const lk_py_plan *plan =
         lk_py_check_count(count, 3) ? lk_py_graph_plan_open(arguments[0]) : NULL;
     lk_py_graph graph = {0};
@@ -81,8 +79,7 @@ static PyObject *compare(PyObject *module, PyObject *const *arguments, Py_ssize_
     return done ? Py_BuildValue("LLLL", d.wrong, d.wrong_paths, d.from, d.to) : NULL;
 }
 
-static PyObject *check_room(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *check_room(PyObject *, PyObject *arguments) {
     int64_t rows = 0;
     int64_t columns = 0;
     int bits = 0;

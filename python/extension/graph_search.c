@@ -15,8 +15,7 @@ static lk_status search(lk_closure_plan *plan, const char *question, const int64
 
 /* Asks a closure for a "path", "descendants", "ancestors" or "cycles", and gives the number of
  * nodes found, and a path's link. */
-static PyObject *ask(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *ask(PyObject *, PyObject *arguments) {
     PyObject *capsule = NULL;
     const char *question = NULL;
     Py_buffer found;
@@ -39,8 +38,7 @@ static PyObject *ask(PyObject *module, PyObject *arguments) {
 }
 
 /* Follows a row of predecessors, and gives the number of nodes on the path. */
-static PyObject *walk(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *walk(PyObject *, PyObject *arguments) {
     Py_buffer row;
     Py_buffer path;
     int64_t from = 0;

@@ -44,8 +44,7 @@ static PyObject *run(lk_py_shelf *shelf, const lk_py_order *order, PyObject *con
                                                    : lk_py_call(shelf, order, inputs, out);
 }
 
-static PyObject *call(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *call(PyObject *, PyObject *const *arguments, Py_ssize_t count) {
     lk_py_order order;
     if (!lk_py_check_count(count, 3) || !lk_py_order_parse(arguments[0], arguments[1], &order) ||
         !lk_py_check_count(count, 3 + order.request.operation->input_count))
@@ -53,14 +52,12 @@ static PyObject *call(PyObject *module, PyObject *const *arguments, Py_ssize_t c
     return run(&lk_py_cache, &order, &arguments[3], arguments[2]);
 }
 
-static PyObject *clear_cache(PyObject *module, PyObject *nothing) {
-    (void)module, (void)nothing;
+static PyObject *clear_cache(PyObject *, PyObject *) {
     lk_py_shelf_clear(&lk_py_cache);
     return Py_NewRef(Py_None);
 }
 
-static PyObject *format_of(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *format_of(PyObject *, PyObject *arguments) {
     PyObject *name = NULL;
     PyObject *keywords = NULL;
     PyObject *like = NULL;
@@ -87,8 +84,7 @@ static void plan_destroy(PyObject *capsule) {
     PyMem_Free(plan);
 }
 
-static PyObject *plan_create(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *plan_create(PyObject *, PyObject *arguments) {
     PyObject *name = NULL;
     PyObject *keywords = NULL;
     lk_py_format f;
@@ -108,8 +104,7 @@ static PyObject *plan_create(PyObject *module, PyObject *arguments) {
     return capsule;
 }
 
-static PyObject *plan_run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *plan_run(PyObject *, PyObject *const *arguments, Py_ssize_t count) {
     explicit_plan *plan =
         lk_py_check_count(count, 2) ? PyCapsule_GetPointer(arguments[0], explicit_name) : NULL;
     if (!plan || !lk_py_check_count(count, 2 + plan->order.request.operation->input_count))
@@ -117,8 +112,7 @@ static PyObject *plan_run(PyObject *module, PyObject *const *arguments, Py_ssize
     return run(&plan->shelf, &plan->order, &arguments[2], arguments[1]);
 }
 
-static PyObject *plan_describe(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *plan_describe(PyObject *, PyObject *capsule) {
     explicit_plan *plan = PyCapsule_GetPointer(capsule, explicit_name);
     lk_py_plan *taken = plan ? lk_py_shelf_take(&plan->shelf, &plan->order.request, 1) : NULL;
     if (!taken)

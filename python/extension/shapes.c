@@ -1,6 +1,8 @@
 /* An array's axes: whether they suit, and how messages show them. */
 #include "array.h"
 
+#include <stdckdint.h>
+
 PyObject *lk_py_shape(const lk_py_axes *axes) {
     PyObject *shape = PyTuple_New(axes->rank);
     for (int axis = 0; shape && axis < axes->rank; axis++) {
@@ -38,7 +40,7 @@ int64_t lk_py_array_dense_bytes(const lk_py_array *array) {
     bool dense = true;
     for (int axis = axes->rank - 1; axis >= 0; axis--) {
         dense &= axes->shape[axis] == 1 || axes->strides[axis] == bytes;
-        dense &= !__builtin_mul_overflow(bytes, axes->shape[axis], &bytes);
+        dense &= !ckd_mul(&bytes, bytes, axes->shape[axis]);
         if (axes->shape[axis] == 0)
             return 0;
     }

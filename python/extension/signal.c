@@ -33,18 +33,15 @@ static bool settle(PyObject *given, lk_py_signal_options *options, lk_signal_ope
                         o->format.channels);
 }
 
-static bool settle_convert(PyObject *given, void *options, lk_py_picks *picks) {
-    (void)picks;
+static bool settle_convert(PyObject *given, void *options, lk_py_picks *) {
     return settle(given, options, LK_SIGNAL_CONVERT);
 }
 
-static bool settle_fft(PyObject *given, void *options, lk_py_picks *picks) {
-    (void)picks;
+static bool settle_fft(PyObject *given, void *options, lk_py_picks *) {
     return settle(given, options, LK_SIGNAL_FFT);
 }
 
-static bool settle_spectrum(PyObject *given, void *options, lk_py_picks *picks) {
-    (void)picks;
+static bool settle_spectrum(PyObject *given, void *options, lk_py_picks *) {
     return settle(given, options, LK_SIGNAL_SPECTRUM);
 }
 

@@ -84,8 +84,7 @@ PyObject *lk_py_signal_call(lk_py_shelf *shelf, const lk_py_order *order, PyObje
 
 /* Checks the keywords, and gives the first bin, the number of them and the width of one. Samples
  * without a format count as complex. */
-static PyObject *axis(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *axis(PyObject *, PyObject *arguments) {
     PyObject *name = NULL;
     PyObject *keywords = NULL;
     lk_py_order order;
@@ -101,8 +100,7 @@ static PyObject *axis(PyObject *module, PyObject *arguments) {
 }
 
 /* Gives the distance between two results in host memory, and the most that a transform's may be. */
-static PyObject *compare(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *compare(PyObject *, PyObject *arguments) {
     PyObject *objects[2];
     if (!PyArg_ParseTuple(arguments, "OO", &objects[0], &objects[1]))
         return NULL;

@@ -48,15 +48,13 @@ static bool store_iq(PyObject *value, void *options) {
 }
 
 /* As in the command, these describe the samples and change no value. */
-static bool store_center(PyObject *value, void *options) {
-    (void)options;
+static bool store_center(PyObject *value, void *) {
     double center = 0;
     return lk_py_options_real("center", value, &center) &&
            (isfinite(center) || LK_PY_REFUSE("center takes a finite number, not %R", value));
 }
 
-static bool store_unused_rate(PyObject *value, void *options) {
-    (void)options;
+static bool store_unused_rate(PyObject *value, void *) {
     double rate = 0;
     return lk_py_options_real("rate", value, &rate) &&
            ((isfinite(rate) && rate > 0) ||

@@ -38,8 +38,7 @@ static lk_status start(stream *s, const lk_py_request *request, int64_t runs, in
     return LK_OK;
 }
 
-static PyObject *create(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *create(PyObject *, PyObject *arguments) {
     PyObject *name = NULL;
     PyObject *keywords = NULL;
     lk_py_format f;
@@ -88,8 +87,7 @@ static bool run(const stream *s, const lk_py_samples *call) {
     return lk_py_check(status);
 }
 
-static PyObject *push(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *push(PyObject *, PyObject *arguments) {
     PyObject *chunk = NULL;
     PyObject *out = NULL;
     stream *s = unpack(arguments, &chunk, &out);
@@ -110,8 +108,7 @@ static PyObject *push(PyObject *module, PyObject *arguments) {
 }
 
 /* The result is of the kind of the array `like`, and where that lies. */
-static PyObject *spectrum(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *spectrum(PyObject *, PyObject *arguments) {
     PyObject *like = NULL;
     PyObject *out = NULL;
     const stream *s = unpack(arguments, &like, &out);
@@ -125,8 +122,7 @@ static PyObject *spectrum(PyObject *module, PyObject *arguments) {
 }
 
 /* Gives the device's name, and the frames so far. */
-static PyObject *describe(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *describe(PyObject *, PyObject *capsule) {
     const stream *s = PyCapsule_GetPointer(capsule, capsule_name);
     if (!s)
         return NULL;
@@ -136,8 +132,7 @@ static PyObject *describe(PyObject *module, PyObject *capsule) {
                          lk_signal_count(s->options, lk_signal_stream_bytes(s->handle)).frames);
 }
 
-static PyObject *row_starts(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *row_starts(PyObject *, PyObject *capsule) {
     const stream *s = PyCapsule_GetPointer(capsule, capsule_name);
     if (!s)
         return NULL;

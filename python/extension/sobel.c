@@ -57,8 +57,7 @@ static const void *get_options(const void *plan) {
     return lk_sobel_plan_options(plan);
 }
 
-static int get_results(const void *plan, const lk_array *like, lk_array *results) {
-    (void)like;
+static int get_results(const void *plan, const lk_array *, lk_array *results) {
     int count = 0;
     for (int output = 0; output < LK_SOBEL_OUTPUTS; output++) {
         const lk_array batch = lk_sobel_plan_result(plan, (lk_sobel_output)output);

@@ -4,8 +4,7 @@
 #include "core/status.h"
 
 /* Gives an array's type, shape and place. */
-static PyObject *inspect(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *inspect(PyObject *, PyObject *arguments) {
     PyObject *object = NULL;
     const char *role = NULL;
     lk_py_site site = {0};
@@ -40,8 +39,7 @@ static bool bind(const lk_py_sparse *sparse, lk_py_product *product, PyObject *o
     return lk_py_product_bind(product, out, sides[transpose], sides[!transpose]);
 }
 
-static PyObject *once(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *once(PyObject *, PyObject *const *arguments, Py_ssize_t count) {
     lk_py_product product = {0};
     lk_py_sparse sparse = {0};
     lk_py_request request;
@@ -61,8 +59,7 @@ static PyObject *once(PyObject *module, PyObject *const *arguments, Py_ssize_t c
 }
 
 /* Gives the fields of lk_spmv_difference, for arrays in host memory. */
-static PyObject *compare(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *compare(PyObject *, PyObject *const *arguments, Py_ssize_t count) {
     lk_py_product product = {0};
     lk_py_sparse sparse = {0};
     lk_array x;

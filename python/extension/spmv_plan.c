@@ -37,8 +37,7 @@ static lk_status make(const lk_py_request *request, int64_t runs, const lk_py_sp
 }
 
 /* A plan `for_host` vectors still goes to the GPU `cuda`, unless the keywords name a device. */
-static PyObject *create(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *create(PyObject *, PyObject *arguments) {
     PyObject *keywords = NULL;
     PyObject *entries = NULL;
     PyObject *operation = NULL;
@@ -76,8 +75,7 @@ static PyObject *create(PyObject *module, PyObject *arguments) {
     return capsule;
 }
 
-static PyObject *update(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *update(PyObject *, PyObject *const *arguments, Py_ssize_t count) {
     const lk_py_sparse_plan *plan =
         lk_py_check_count(count, 2) ? lk_py_sparse_plan_open(arguments[0]) : NULL;
     lk_py_site site = {0};
@@ -106,8 +104,7 @@ static PyObject *count_by_word(const char *words, const int64_t *counts, int cod
     return dict;
 }
 
-static PyObject *describe(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *describe(PyObject *, PyObject *capsule) {
     const lk_py_sparse_plan *plan = lk_py_sparse_plan_open(capsule);
     if (!plan)
         return NULL;

@@ -35,8 +35,7 @@ static bool read_x(lk_py_product *product, PyObject *const *arguments) {
     return lk_py_product_read(product, arguments[1], arguments[3], arguments[4] == Py_True);
 }
 
-static PyObject *run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *run(PyObject *, PyObject *const *arguments, Py_ssize_t count) {
     const lk_py_sparse_plan *plan =
         lk_py_check_count(count, 5) ? lk_py_sparse_plan_open(arguments[0]) : NULL;
     lk_py_product product = {0};
@@ -57,8 +56,7 @@ static PyObject *find(PyObject *plans, const lk_py_product *product) {
 }
 
 /* The usual call, in one step. It gives None if x needs a plan, preparing or an explanation. */
-static PyObject *try_run(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *try_run(PyObject *, PyObject *const *arguments, Py_ssize_t count) {
     if (!lk_py_check_count(count, 5))
         return NULL;
     lk_py_product product = {0};

@@ -44,8 +44,7 @@ static const void *get_options(const void *plan) {
     return lk_stereo_plan_options(plan);
 }
 
-static int get_results(const void *plan, const lk_array *like, lk_array *results) {
-    (void)plan;
+static int get_results(const void *, const lk_array *like, lk_array *results) {
     *results = lk_array_image(NULL, LK_F32, like->shape[0], like->shape[1]);
     return 1;
 }

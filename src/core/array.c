@@ -4,6 +4,7 @@
 #include "core/base.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 
 static const struct {
@@ -79,7 +80,7 @@ lk_status lk_array_check_shape(const lk_array *array, const char *role) {
         if (array->shape[axis] < 1)
             return LK_FAIL(LK_ERROR_ARGUMENT, "%s is empty: axis %d has length %" PRId64, role,
                            axis, array->shape[axis]);
-        if (__builtin_mul_overflow(bytes, array->shape[axis], &bytes))
+        if (ckd_mul(&bytes, bytes, array->shape[axis]))
             return LK_FAIL(LK_ERROR_ARGUMENT, "%s is too large to address", role);
     }
     return LK_OK;
@@ -95,8 +96,8 @@ lk_status lk_array_find_span(const lk_array *array, const char *role, lk_span *s
     for (int axis = 0; axis < array->rank; axis++) {
         const int64_t stride = lk_array_stride(array, axis);
         int64_t reach = 0;
-        if (__builtin_mul_overflow(array->shape[axis] - 1, stride, &reach) || reach == INT64_MIN ||
-            __builtin_add_overflow(bytes, llabs(reach), &bytes))
+        if (ckd_mul(&reach, array->shape[axis] - 1, stride) || reach == INT64_MIN ||
+            ckd_add(&bytes, bytes, llabs(reach)))
             return LK_FAIL(LK_ERROR_ARGUMENT, "%s is too large to address", role);
         first -= lk_min(reach, 0);
         bits |= reach ? (uint64_t)stride : 0;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local char message[LK_MESSAGE_BYTES];
+static thread_local char message[LK_MESSAGE_BYTES];
 
 const char *lk_error_message(void) {
     return message;

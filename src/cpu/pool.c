@@ -15,7 +15,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdalign.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/syscall.h>

@@ -38,7 +38,6 @@
 #ifndef LK_CPU_VECTOR_H
 #define LK_CPU_VECTOR_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* With LK_NARROW_VECTORS, AVX-512 gives only its registers. */

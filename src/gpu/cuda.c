@@ -133,14 +133,12 @@ static lk_status enter(lk_gpu_queue *queue) {
     return CALL(cuCtxPushCurrent, queue->gpu->context);
 }
 
-static lk_status leave(lk_gpu_queue *queue) {
-    (void)queue;
+static lk_status leave(lk_gpu_queue *) {
     void *context = NULL;
     return CALL(cuCtxPopCurrent, &context);
 }
 
-static lk_status allocate(lk_gpu *gpu, int64_t bytes, void **buffer) {
-    (void)gpu;
+static lk_status allocate(lk_gpu *, int64_t bytes, void **buffer) {
     return CALL(cuMemAlloc, buffer, (size_t)bytes);
 }
 
@@ -148,18 +146,15 @@ static void release(void *buffer) {
     cuda.cuMemFree(buffer);
 }
 
-static lk_status pin(lk_gpu *gpu, int64_t bytes, lk_gpu_pinned *pinned) {
-    (void)gpu;
+static lk_status pin(lk_gpu *, int64_t bytes, lk_gpu_pinned *pinned) {
     return CALL(cuMemHostAlloc, &pinned->data, (size_t)bytes, 0);
 }
 
-static void unpin(lk_gpu *gpu, const lk_gpu_pinned *pinned) {
-    (void)gpu;
+static void unpin(lk_gpu *, const lk_gpu_pinned *pinned) {
     cuda.cuMemFreeHost(pinned->data);
 }
 
-static lk_status load(lk_gpu *gpu, const lk_gpu_binary *binary, void **program) {
-    (void)gpu;
+static lk_status load(lk_gpu *, const lk_gpu_binary *binary, void **program) {
     return CALL(cuModuleLoadData, program, binary->data);
 }
 
@@ -183,8 +178,7 @@ static lk_status get_kernel(void *program, const char *name, void **kernel) {
     return CALL(cuModuleGetFunction, kernel, program, name);
 }
 
-static lk_status create_stream(lk_gpu *gpu, void **stream) {
-    (void)gpu;
+static lk_status create_stream(lk_gpu *, void **stream) {
     return CALL(cuStreamCreate, stream, CU_STREAM_NON_BLOCKING);
 }
 

@@ -5,7 +5,7 @@
 
 #include "gpu/library.h"
 
-_Static_assert(sizeof(void *) == sizeof(uint64_t), "a device pointer must fit in a pointer");
+static_assert(sizeof(void *) == sizeof(uint64_t), "a device pointer must fit in a pointer");
 
 enum {
     CUDA_ERROR_OUT_OF_MEMORY = 2,
@@ -46,7 +46,7 @@ typedef struct lk_cuda_rectangle {
 /* CUlaunchAttribute and CUlaunchConfig. */
 typedef struct lk_cuda_attribute {
     int id;
-    _Alignas(8) int value[16];
+    alignas(8) int value[16];
 } lk_cuda_attribute;
 
 typedef struct lk_cuda_launch {

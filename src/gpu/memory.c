@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 
 lk_gpu_rows lk_gpu_rows_of(const lk_array *array) {
@@ -51,9 +52,8 @@ lk_status lk_gpu_view_array(lk_gpu *gpu, const lk_array *array, lk_gpu_view *vie
     const lk_gpu_rows rows = lk_gpu_rows_of(array);
     int64_t last = 0;
     int64_t end = 0;
-    if (__builtin_mul_overflow(rows.count - 1, rows.stride, &last) ||
-        __builtin_add_overflow(last, rows.offset, &last) ||
-        __builtin_add_overflow(lk_max(last, rows.offset), rows.bytes, &end) ||
+    if (ckd_mul(&last, rows.count - 1, rows.stride) || ckd_add(&last, last, rows.offset) ||
+        ckd_add(&end, lk_max(last, rows.offset), rows.bytes) ||
         lk_min(last, rows.offset) < extent.begin || end > extent.end)
         return LK_FAIL(LK_ERROR_ARGUMENT,
                        "an array of %" PRId64 " rows of %" PRId64 " bytes, %" PRId64

@@ -215,9 +215,8 @@ static lk_status load(lk_gpu *gpu, const lk_gpu_binary *binary, void **program) 
     return build(gpu, *program);
 }
 
-static lk_status compile(lk_gpu *gpu, const char *name, const char *text, void **program,
+static lk_status compile(lk_gpu *gpu, const char *, const char *text, void **program,
                          lk_gpu_binary *binary) {
-    (void)name;
     int error = 0;
     *program = lk_opencl.clCreateProgramWithSource(gpu->context, 1, &text, NULL, &error);
     LK_TRY(lk_opencl_check(error, "clCreateProgramWithSource"));

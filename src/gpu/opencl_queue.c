@@ -147,8 +147,7 @@ lk_status lk_opencl_launch(lk_gpu_queue *queue, void *kernel, const lk_gpu_grid 
     return LK_OK;
 }
 
-lk_status lk_opencl_create_event(bool timed, void **event) {
-    (void)timed;
+lk_status lk_opencl_create_event(bool, void **event) {
     *event = NULL;
     return LK_OK;
 }

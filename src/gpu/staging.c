@@ -113,8 +113,7 @@ static int64_t chunk_bytes(const chunk *c) {
     return c->transfer.rows * c->transfer.row_bytes;
 }
 
-static void copy_piece(void *context, int64_t index, int worker) {
-    (void)worker;
+static void copy_piece(void *context, int64_t index, int) {
     const chunk *c = context;
     const lk_gpu_rows *rows = &c->move->host_rows;
     const int64_t end = lk_min((index + 1) * PIECE_BYTES, chunk_bytes(c));
@@ -150,8 +149,7 @@ static lk_status upload(lk_gpu_queue *queue, const move *m) {
     return LK_OK;
 }
 
-static void touch_piece(void *context, int64_t index, int worker) {
-    (void)worker;
+static void touch_piece(void *context, int64_t index, int) {
     const move *m = context;
     const lk_gpu_rows *rows = &m->host_rows;
     const int64_t end = lk_min((index + 1) * TOUCH_BYTES, rows->count * rows->bytes);

@@ -66,8 +66,7 @@ typedef struct host_job {
     int64_t piece_rows, piece_columns, block_columns;
 } host_job;
 
-static void repack_piece(void *context, int64_t index, int worker) {
-    (void)worker;
+static void repack_piece(void *context, int64_t index, int) {
     const host_job *job = context;
     const repack_layout *l = &job->layout;
     const int64_t across = lk_divide_up(l->columns, job->piece_columns);

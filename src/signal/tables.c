@@ -34,8 +34,7 @@ typedef struct pass {
     int radix, span;
 } pass;
 
-static void run_pass(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void run_pass(void *context, int64_t piece, int) {
     const pass *p = context;
     const lk_signal_roots *r = p->roots;
     const int end = (int)lk_min((piece + 1) * PIECE, r->length / p->radix);
@@ -65,8 +64,7 @@ typedef struct weighing {
     double squares[LK_SIGNAL_MAX_SIZE / PIECE];
 } weighing;
 
-static void weigh_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void weigh_piece(void *context, int64_t piece, int) {
     weighing *w = context;
     lk_signal_tables *t = w->tables;
     const double divisor = lk_signal_window_divisor(w->options);

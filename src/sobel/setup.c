@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-_Static_assert(+LK_SOBEL_MASK == +SOBEL_MASK && +LK_SOBEL_VALID == +SOBEL_VALID,
-               "the definition numbers outputs and borders as the API does");
+static_assert(+LK_SOBEL_MASK == +SOBEL_MASK && +LK_SOBEL_VALID == +SOBEL_VALID,
+              "the definition numbers outputs and borders as the API does");
 
 static int taps_of(const lk_sobel_options *o) {
     return o->scharr ? SOBEL_SCHARR : o->size == 7 ? SOBEL_7 : o->size == 5 ? SOBEL_5 : SOBEL_3;

@@ -14,8 +14,7 @@ typedef struct grouping {
     lk_indices counters;
 } grouping;
 
-static void count_share(void *context, int64_t share, int worker) {
-    (void)worker;
+static void count_share(void *context, int64_t share, int) {
     const grouping g = *(const grouping *)context;
     const int64_t mine = share * g.pattern->rows;
     const int64_t end = lk_min((share + 1) * g.share, g.pattern->given);
@@ -42,8 +41,7 @@ static void total_counts(const grouping *g, int64_t shares) {
     p->starts[p->rows] = total;
 }
 
-static void place_share(void *context, int64_t share, int worker) {
-    (void)worker;
+static void place_share(void *context, int64_t share, int) {
     const grouping g = *(const grouping *)context;
     const lk_spmv_pattern p = *g.pattern;
     const int64_t first = share * g.share, end = lk_min(first + g.share, p.given);

@@ -23,8 +23,7 @@ typedef struct copy_job {
     const int32_t *ranks;
 } copy_job;
 
-static void copy_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void copy_piece(void *context, int64_t piece, int) {
     const copy_job job = *(const copy_job *)context;
     const int64_t end = lk_min((piece + 1) * LK_SPMV_PIECE, job.count);
     for (int64_t at = piece * LK_SPMV_PIECE; at < end; at++) {
@@ -65,8 +64,7 @@ typedef struct survey {
 } survey;
 
 /* Counts the places where indices fail to rise, less those between rows, without a branch a row. */
-static void survey_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void survey_piece(void *context, int64_t piece, int) {
     survey *s = context;
     const lk_spmv_pattern *p = s->pattern;
     const int64_t first = lk_spmv_piece_start(lk_spmv_pattern_starts(p), p->rows, piece);

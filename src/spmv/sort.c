@@ -68,8 +68,7 @@ static void sort_by_digits(entries row, entries spare, int64_t length) {
         move(row, at, spare, at);
 }
 
-static lk_status sort_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static lk_status sort_piece(void *context, int64_t piece, int) {
     const lk_spmv_pattern *p = context;
     const int64_t first = lk_spmv_piece_start(lk_spmv_pattern_starts(p), p->rows, piece);
     const int64_t end = lk_spmv_piece_start(lk_spmv_pattern_starts(p), p->rows, piece + 1);

@@ -31,8 +31,7 @@ static bool are_below(lk_indices indices, int64_t first, int64_t end, int64_t si
     return !(wide >> 63 | narrow >> 31);
 }
 
-static lk_status check_positions(void *context, int64_t piece, int worker) {
-    (void)worker;
+static lk_status check_positions(void *context, int64_t piece, int) {
     const axis *a = context;
     int64_t at = piece * PIECE;
     if (are_below(a->indices, at, lk_min(at + PIECE, a->count), a->size))
@@ -45,8 +44,7 @@ static lk_status check_positions(void *context, int64_t piece, int worker) {
                    at, a->name, lk_index(a->indices, at), a->size, a->name);
 }
 
-static lk_status check_starts(void *context, int64_t piece, int worker) {
-    (void)worker;
+static lk_status check_starts(void *context, int64_t piece, int) {
     const axis *a = context;
     for (int64_t at = piece * PIECE; at < lk_min((piece + 1) * PIECE, a->size); at++)
         if (lk_index(a->indices, at + 1) < lk_index(a->indices, at))

@@ -81,8 +81,7 @@ typedef struct job {
     _Atomic int64_t underflows;
 } job;
 
-static void copy_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void copy_piece(void *context, int64_t piece, int) {
     const job *j = context;
     const int64_t first = piece * LK_SPMV_PIECE, count = lk_min(LK_SPMV_PIECE, j->entries - first);
     const int64_t size = (int64_t)lk_type_size(j->values->to);
@@ -94,8 +93,7 @@ void lk_spmv_values_copy(const lk_spmv_values *v, int threads, void *to) {
     lk_parallel_for(threads, lk_divide_up(j.entries, LK_SPMV_PIECE), copy_piece, &j);
 }
 
-static lk_status check_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static lk_status check_piece(void *context, int64_t piece, int) {
     job *j = context;
     const lk_spmv_values v = *j->values;
     const lk_spmv_pattern p = *v.pattern;

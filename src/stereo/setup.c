@@ -15,7 +15,7 @@ enum {
     MOST_DEFAULT_WINDOW = 15
 };
 
-_Static_assert(LK_STEREO_MAX_DISPARITIES <= 1 << STEREO_INDEX_BITS, "a claim holds an index");
+static_assert(LK_STEREO_MAX_DISPARITIES <= 1 << STEREO_INDEX_BITS, "a claim holds an index");
 
 static lk_status check_images(const lk_array *like) {
     LK_TRY(lk_array_check_shape(like, "the image"));

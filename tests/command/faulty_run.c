@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-__typeof__(lk_stereo_run) __real_lk_stereo_run, __wrap_lk_stereo_run;
-__typeof__(lk_sobel_run) __real_lk_sobel_run, __wrap_lk_sobel_run;
-__typeof__(lk_signal_stream_push) __real_lk_signal_stream_push, __wrap_lk_signal_stream_push;
-__typeof__(lk_signal_stream_view) __real_lk_signal_stream_view, __wrap_lk_signal_stream_view;
-__typeof__(lk_spmv) __real_lk_spmv, __wrap_lk_spmv;
-__typeof__(lk_closure_run) __real_lk_closure_run, __wrap_lk_closure_run;
-__typeof__(lk_paths_run) __real_lk_paths_run, __wrap_lk_paths_run;
+typeof(lk_stereo_run) __real_lk_stereo_run, __wrap_lk_stereo_run;
+typeof(lk_sobel_run) __real_lk_sobel_run, __wrap_lk_sobel_run;
+typeof(lk_signal_stream_push) __real_lk_signal_stream_push, __wrap_lk_signal_stream_push;
+typeof(lk_signal_stream_view) __real_lk_signal_stream_view, __wrap_lk_signal_stream_view;
+typeof(lk_spmv) __real_lk_spmv, __wrap_lk_spmv;
+typeof(lk_closure_run) __real_lk_closure_run, __wrap_lk_closure_run;
+typeof(lk_paths_run) __real_lk_paths_run, __wrap_lk_paths_run;
 
 static bool is_reference(const lk_device *device) {
     lk_device_info info;

@@ -8,8 +8,7 @@ static lk_status read_text(const char *text, lk_calibration *calibration) {
     return lk_calibration_read(INPUT, calibration);
 }
 
-static void untidy_files_read_the_same(void **state) {
-    (void)state;
+static void untidy_files_read_the_same(void **) {
     static const char *const files[] = {
         "cam0=[900 0 300; 0 900 200; 0 0 1]\ndoffs=3.5\nwidth=641\nheight=479\nndisp=70\nvmin=2\n",
         "\xef\xbb\xbfwidth=641\r\nheight=479\r\n\r\nndisp=70",
@@ -25,15 +24,13 @@ static void untidy_files_read_the_same(void **state) {
     }
 }
 
-static void what_is_left_out_is_zero(void **state) {
-    (void)state;
+static void what_is_left_out_is_zero(void **) {
     lk_calibration found = {1, 2, 3};
     assert_int_equal(read_text("baseline=160\n", &found), LK_OK);
     assert_memory_equal(&found, &(lk_calibration){0}, sizeof found);
 }
 
-static void faults_are_named_with_their_line(void **state) {
-    (void)state;
+static void faults_are_named_with_their_line(void **) {
     static const char *const cases[][2] = {
         {"\r\n\r\nndisp=many",
          "input:3: ndisp must be a whole number from 1 to 1048576, not \"many\""},

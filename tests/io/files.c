@@ -37,8 +37,7 @@ static lk_array noise_image(int side) {
     return lk_array_image(data, LK_U16, side, side);
 }
 
-static void unreadable_files_are_named(void **state) {
-    (void)state;
+static void unreadable_files_are_named(void **) {
     assert_refused("input: cannot read: No such file or directory");
     SAVE("");
     assert_refused("input: the file is empty");
@@ -55,8 +54,7 @@ static void *write_to_pipe(void *image) {
     return lk_image_write(NULL, "pipe.png", image) == LK_OK ? image : NULL;
 }
 
-static void a_named_pipe_carries_a_large_image(void **state) {
-    (void)state;
+static void a_named_pipe_carries_a_large_image(void **) {
     enum {
         SIDE = 1100 /* the reader's buffer must grow */
     };
@@ -74,8 +72,7 @@ static void a_named_pipe_carries_a_large_image(void **state) {
     free(received.data);
 }
 
-static void a_dash_is_the_standard_stream(void **state) {
-    (void)state;
+static void a_dash_is_the_standard_stream(void **) {
     int ends[2];
     assert_int_equal(pipe(ends), 0);
     fflush(stdout);
@@ -99,8 +96,7 @@ static void a_dash_is_the_standard_stream(void **state) {
     assert_int_equal(count_entries(), 1);
 }
 
-static void modes_are_respected(void **state) {
-    (void)state;
+static void modes_are_respected(void **) {
     const mode_t mask = umask(027);
     assert_int_equal(lk_image_write(NULL, "a.png", &tiny), LK_OK);
     assert_int_equal(mode_of("a.png"), S_IFREG | 0640);
@@ -114,8 +110,7 @@ static void modes_are_respected(void **state) {
                        "a.png: cannot write: Permission denied");
 }
 
-static void links_are_written_through(void **state) {
-    (void)state;
+static void links_are_written_through(void **) {
     assert_int_equal(mkdir("folder", 0700), 0);
     assert_int_equal(symlink("folder/second", "first.png"), 0);
     assert_int_equal(symlink("target", "folder/second"), 0);
@@ -130,8 +125,7 @@ static void links_are_written_through(void **state) {
                    "loop.png: cannot write: Too many levels");
 }
 
-static void unwritable_paths_are_named(void **state) {
-    (void)state;
+static void unwritable_paths_are_named(void **) {
     assert_failure(lk_image_write(NULL, "no/a.png", &tiny), LK_ERROR_FILE,
                    "no/a.png: cannot write: No such file or directory");
     assert_int_equal(mkdir("a.png", 0700), 0);
@@ -140,8 +134,7 @@ static void unwritable_paths_are_named(void **state) {
     assert_int_equal(count_entries(), 1);
 }
 
-static void a_failed_write_leaves_the_old_file(void **state) {
-    (void)state;
+static void a_failed_write_leaves_the_old_file(void **) {
     const lk_array large = noise_image(600); /* fails in a write; `tiny` fails in the close */
     struct rlimit limit;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &limit), 0);

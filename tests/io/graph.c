@@ -18,8 +18,7 @@ static void assert_sound(lk_graph_file *file) {
     assert_null(lk_graph_file_name(file, c->nodes));
 }
 
-static void damaged_text_is_read_or_named(void **state) {
-    (void)state;
+static void damaged_text_is_read_or_named(void **) {
     static const char *const samples[] = {
         "Roads\n\nfrom,to,km\r\n\"a \"\"b\"\", c\",7,1.5\r\n7,\"'=d\",2 # note\n,,\n007,-3,1e2",
         "# list\n1\t2\t3\n20\t123456789012345678901\t4\n3 1 5\n",
@@ -46,8 +45,7 @@ static void damaged_text_is_read_or_named(void **state) {
 }
 
 /* Over two blocks of text, so that the table of names grows between threads' turns. */
-static void threads_agree_on_many_names(void **state) {
-    (void)state;
+static void threads_agree_on_many_names(void **) {
     enum {
         EDGES = 250000
     };
@@ -80,8 +78,7 @@ static void threads_agree_on_many_names(void **state) {
     lk_device_close(device);
 }
 
-static void a_writer_takes_each_row_once(void **state) {
-    (void)state;
+static void a_writer_takes_each_row_once(void **) {
     SAVE("a,\"b, c\"\n");
     lk_graph_file *file;
     lk_result_writer *writer;

@@ -71,8 +71,7 @@ static const double *blocks(int channels) {
     return expected;
 }
 
-static void every_variety_reads_exactly(void **state) {
-    (void)state;
+static void every_variety_reads_exactly(void **) {
     variety spaces[] = {{.space = JCS_GRAYSCALE, .channels = 1},
                         {.space = JCS_RGB, .channels = 3},
                         {.space = JCS_CMYK, .channels = 4}};
@@ -86,8 +85,7 @@ static void every_variety_reads_exactly(void **state) {
     }
 }
 
-static void every_orientation_comes_upright(void **state) {
-    (void)state;
+static void every_orientation_comes_upright(void **) {
     for (const char *order = "IM"; *order; order++) {
         for (int tag = 0; tag <= 9; tag++) {
             save_blocks((variety){JCS_GRAYSCALE, 1, .orientation = tag, .byte_order = *order});
@@ -96,16 +94,14 @@ static void every_orientation_comes_upright(void **state) {
     }
 }
 
-static void truncation_is_an_error(void **state) {
-    (void)state;
+static void truncation_is_an_error(void **) {
     for (int progressive = 0; progressive < 2; progressive++) {
         save_blocks((variety){JCS_RGB, 3, .progressive = progressive});
         assert_truncations_refused(0);
     }
 }
 
-static void only_lost_data_is_an_error(void **state) {
-    (void)state;
+static void only_lost_data_is_an_error(void **) {
     size_t size;
     save_blocks((variety){.space = JCS_GRAYSCALE, .channels = 1});
     uint8_t *bytes = load(INPUT, &size);
@@ -123,8 +119,7 @@ static void only_lost_data_is_an_error(void **state) {
     assert_refused("input: bad JPEG: Corrupt JPEG data: premature end of data segment");
 }
 
-static void false_sizes_are_refused(void **state) {
-    (void)state;
+static void false_sizes_are_refused(void **) {
     size_t size;
     save_blocks((variety){JCS_GRAYSCALE, 1, .progressive = true});
     uint8_t *bytes = load(INPUT, &size);

@@ -40,8 +40,7 @@ static bool reads(void) {
     return true;
 }
 
-static void a_packed_file_is_right_or_refused(void **state) {
-    (void)state;
+static void a_packed_file_is_right_or_refused(void **) {
     static const int filters[] = {ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ,
                                   ARCHIVE_FILTER_ZSTD};
     for (int i = 0; i < 2 * LK_COUNT(filters); i++) {
@@ -61,8 +60,7 @@ static void a_packed_file_is_right_or_refused(void **state) {
     }
 }
 
-static void damaged_text_is_read_or_named(void **state) {
-    (void)state;
+static void damaged_text_is_read_or_named(void **) {
     static const char *const texts[] = {
         hermitian, "%%MatrixMarket matrix array integer skew-symmetric\n3 3\n1\n0\n-3\n",
         "%%MatrixMarket matrix coordinate pattern general\n1 4 2\n1 2\n1 4\n",
@@ -86,8 +84,7 @@ static void damaged_text_is_read_or_named(void **state) {
     }
 }
 
-static void a_long_vector_reads_back(void **state) {
-    (void)state;
+static void a_long_vector_reads_back(void **) {
     enum {
         LENGTH = 300001
     };
@@ -110,8 +107,7 @@ static void a_long_vector_reads_back(void **state) {
                    "input: the name must end in .npy");
 }
 
-static void pictures_refuse_the_wide_types(void **state) {
-    (void)state;
+static void pictures_refuse_the_wide_types(void **) {
     double values[2] = {0};
     const lk_array greys = lk_array_image((uint8_t[1]){0}, LK_U8, 1, 1);
     for (lk_type type = LK_S64; type <= LK_C128; type++) {

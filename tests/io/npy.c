@@ -16,8 +16,7 @@ static void save_npy(int version, const char *header, const void *data, size_t s
     save_npy(1, "{'descr': " type ", 'fortran_order': " #fortran ", 'shape': " shape ", }\n", \
              data, sizeof(data) - 1)
 
-static void versions_and_spellings_read_the_same(void **state) {
-    (void)state;
+static void versions_and_spellings_read_the_same(void **) {
     for (int version = 1; version <= 3; version++) {
         save_npy(version, "{\"shape\":(1L,2L,),\"fortran_order\":False,\"descr\":\"<u1\"}", "\1\2",
                  2);
@@ -25,8 +24,7 @@ static void versions_and_spellings_read_the_same(void **state) {
     }
 }
 
-static void orders_of_axes_and_bytes(void **state) {
-    (void)state;
+static void orders_of_axes_and_bytes(void **) {
     SAVE_NPY("'|u1'", True, "(2, 3)", "\1\2\3\4\5\6");
     ASSERT_PIXELS(LK_U8, 2, 3, 1, 3, 5, 2, 4, 6);
     SAVE_NPY("'|u1'", True, "(1, 2, 3)", "\xff\0\0\xff\0\0");
@@ -37,8 +35,7 @@ static void orders_of_axes_and_bytes(void **state) {
     ASSERT_PIXELS(LK_U16, 1, 2, 2, 3);
 }
 
-static void other_types_convert_when_they_fit(void **state) {
-    (void)state;
+static void other_types_convert_when_they_fit(void **) {
     SAVE_NPY("'|b1'", False, "(1, 2)", "\1\0");
     ASSERT_PIXELS(LK_U8, 1, 2, 1, 0);
     SAVE_NPY("'<i4'", False, "(1, 2)", "\xff\0\0\0\1\0\0\0");
@@ -55,8 +52,7 @@ static void other_types_convert_when_they_fit(void **state) {
     assert_refused("input: the value 65536 is outside 0 to 65535");
 }
 
-static void faults_are_named(void **state) {
-    (void)state;
+static void faults_are_named(void **) {
     SAVE_NPY("'<c8'", False, "(1, 1)", "abcdefgh");
     assert_refused("input: npy type '<c8' is not a bool, integer or real");
     SAVE_NPY("[('x', '<u2')]", False, "(1, 1)", "ab");

@@ -34,8 +34,7 @@ static void assert_reads_as_strtod(const char *text) {
         fail_msg("%s reads as %a, not %a", text, found, expected);
 }
 
-static void any_number_of_digits_is_rounded_correctly(void **state) {
-    (void)state;
+static void any_number_of_digits_is_rounded_correctly(void **) {
     char text[TEXT_BYTES] = "";
     for (int i = 0; i < TRIALS; i++) {
         snprintf(text, sizeof text, "%.*e", i % 30, random_double());
@@ -46,8 +45,7 @@ static void any_number_of_digits_is_rounded_correctly(void **state) {
 }
 
 /* A long double holds the tie between two doubles. All its digits are followed by zeros. */
-static void ties_and_their_neighbours_are_rounded_correctly(void **state) {
-    (void)state;
+static void ties_and_their_neighbours_are_rounded_correctly(void **) {
     char text[TEXT_BYTES] = "";
     for (int i = 0; i < TRIALS / 10; i++) {
         const double value = i % 2 ? random_double() : ldexp((double)random_bits(), i % 9 - 14);
@@ -63,8 +61,7 @@ static void ties_and_their_neighbours_are_rounded_correctly(void **state) {
     }
 }
 
-static void the_ends_of_the_range_are_read(void **state) {
-    (void)state;
+static void the_ends_of_the_range_are_read(void **) {
     static const char texts[][48] = {"1.7976931348623158e308",      "1.7976931348623159e308",
                                      "2.4703282292062327e-324",     "2.4703282292062328e-324",
                                      "2.2250738585072011e-308",     "1e99999999999999999999",
@@ -74,8 +71,7 @@ static void the_ends_of_the_range_are_read(void **state) {
         assert_reads_as_strtod(texts[i]);
 }
 
-static void printed_numbers_read_back(void **state) {
-    (void)state;
+static void printed_numbers_read_back(void **) {
     char text[64];
     for (int i = 0; i < TRIALS; i++) {
         const double value = i % 2 ? random_double() : ldexp((double)random_bits(), -(i % 200));

@@ -67,8 +67,7 @@ static void assert_fills(box b, int left, int top, int right, int bottom) {
     assert_memory_equal(&b, &expected, sizeof b);
 }
 
-static void the_peak_is_marked_and_traced_at_any_size(void **state) {
-    (void)state;
+static void the_peak_is_marked_and_traced_at_any_size(void **) {
     static const int sizes[] = {2, 3, 513, 1024, 1025, 100003, 1 << 24};
     for (int i = 0; i < LK_COUNT(sizes); i++) {
         const int bins = sizes[i], peak = bins * 2 / 3;
@@ -84,8 +83,7 @@ static void the_peak_is_marked_and_traced_at_any_size(void **state) {
     }
 }
 
-static void a_tone_lies_over_its_tick(void **state) {
-    (void)state;
+static void a_tone_lies_over_its_tick(void **) {
     fill(1000, 1);
     values[700] = 100; /* 0.2 cycles a sample */
     draw(0, 1000, (lk_plot){0});
@@ -94,8 +92,7 @@ static void a_tone_lies_over_its_tick(void **state) {
     assert_true(!is_white(tick[0]) && is_white(tick[-1]) && is_white(tick[1]));
 }
 
-static void one_value_survives_in_a_waterfall(void **state) {
-    (void)state;
+static void one_value_survives_in_a_waterfall(void **) {
     static const int cases[][4] = {/* rows, bins, and the value's row and bin */
                                    {3000000, 2, 2999999, 1}, {3000000, 2, 0, 0},
                                    {1, 1 << 22, 0, 3456789}, {513, 1025, 512, 1024},
@@ -114,8 +111,7 @@ static void one_value_survives_in_a_waterfall(void **state) {
     }
 }
 
-static void rows_are_as_tall_as_they_are_long(void **state) {
-    (void)state;
+static void rows_are_as_tall_as_they_are_long(void **) {
     fill(6, 1);
     values[5] = 1e4F;
     draw(3, 2, (lk_plot){.counts.frames = 4}); /* 1, 1 and 2 frames */
@@ -126,8 +122,7 @@ static void rows_are_as_tall_as_they_are_long(void **state) {
     assert_fills(find(is_warm), 512, 511, 1024, 512);
 }
 
-static void the_colour_bar_gives_a_pixel_its_level(void **state) {
-    (void)state;
+static void the_colour_bar_gives_a_pixel_its_level(void **) {
     memcpy(values, (float[]){2e-8F, 1e-6F, 2e-5F, 2e-8F}, 4 * sizeof(float));
     draw(1, 4, (lk_plot){0});
     /* -60 dB, on a bar from -45 to -80. */
@@ -136,8 +131,7 @@ static void the_colour_bar_gives_a_pixel_its_level(void **state) {
                         sizeof(rgb));
 }
 
-static void extremes_lie_at_the_ends_and_nan_is_blank(void **state) {
-    (void)state;
+static void extremes_lie_at_the_ends_and_nan_is_blank(void **) {
     const float extremes[] = {0, FLT_TRUE_MIN, NAN, -1, FLT_MAX, INFINITY, 1, 1};
     memcpy(values, extremes, sizeof extremes);
     draw(1, 8, (lk_plot){0});
@@ -159,8 +153,7 @@ static void extremes_lie_at_the_ends_and_nan_is_blank(void **state) {
     assert_int_equal(find(is_white).count, (LK_AREA_WIDTH - 1) * LK_AREA_HEIGHT);
 }
 
-static void a_long_title_of_any_bytes_keeps_its_end_and_its_place(void **state) {
-    (void)state;
+static void a_long_title_of_any_bytes_keeps_its_end_and_its_place(void **) {
     static rgb before[LK_CANVAS_HEIGHT][LK_CANVAS_WIDTH];
     static char title[100000];
     for (int i = 0; i < LK_COUNT(title) - 1; i++)

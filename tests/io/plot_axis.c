@@ -28,8 +28,7 @@ static lk_axis time_axis(double rate, int64_t frames, int hop) {
     return lk_axis_time(&(lk_plot){.rate = rate, .counts = {.frames = frames, .hop = hop}});
 }
 
-static void ticks_are_round_and_have_si_units(void **state) {
-    (void)state;
+static void ticks_are_round_and_have_si_units(void **) {
     assert_axis(complex_axis(868.3e6, 250e3, 1024), "868.18 868.20 868.42 MHz");
     assert_axis(complex_axis(10e9, 100, 1024), "9.99999996 9.99999998 10.00000004 GHz");
     assert_axis(complex_axis(868.3e6, 0, 1024), "-0.5 -0.4 0.4 cycles/sample");
@@ -45,15 +44,13 @@ static void ticks_are_round_and_have_si_units(void **state) {
     assert_string_equal(lk_axis_label(-1e-17, 0.01).text, "0.00");
 }
 
-static void a_centre_too_far_for_its_span_moves_to_the_name(void **state) {
-    (void)state;
+static void a_centre_too_far_for_its_span_moves_to_the_name(void **) {
     const lk_axis axis = complex_axis(4.5e14, 100, 1024);
     assert_string_equal(axis.name.text, "Offset from 450000000000000 Hz");
     assert_axis(axis, "-50 -40 40 Hz");
 }
 
-static void labels_tell_their_ticks_apart_and_never_touch(void **state) {
-    (void)state;
+static void labels_tell_their_ticks_apart_and_never_touch(void **) {
     for (int i = 0; i < 2000; i++) {
         const double center = (i % 3 - 1) * pow(10, noise(i, 0, 0, 10) / 50.0 - 4);
         const double rate = pow(10, noise(i, 1, 0, 10) / 50.0 - 6);
@@ -70,8 +67,7 @@ static void labels_tell_their_ticks_apart_and_never_touch(void **state) {
     }
 }
 
-static void no_two_characters_look_alike(void **state) {
-    (void)state;
+static void no_two_characters_look_alike(void **) {
     enum {
         COUNT = 0x81 - ' ',
         CELL = 24
@@ -90,8 +86,7 @@ static void no_two_characters_look_alike(void **state) {
     }
 }
 
-static void what_cannot_be_drawn_is_refused(void **state) {
-    (void)state;
+static void what_cannot_be_drawn_is_refused(void **) {
     const float values[3][4] = {{0}};
     const lk_signal_counts counts = {.frames = 8, .hop = 1};
     const struct {

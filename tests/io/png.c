@@ -89,8 +89,7 @@ static void check_variety(variety v, int rows, int columns, int interlace) {
     assert_pixels(INPUT, v.depth == 16 ? LK_U16 : LK_U8, rows, columns, expected);
 }
 
-static void every_variety_reads_exactly(void **state) {
-    (void)state;
+static void every_variety_reads_exactly(void **) {
     /* The small sizes leave some of the interlacing's passes empty. */
     static const int sizes[][2] = {{1, 1}, {1, 5}, {5, 1}, {3, 2}, {MOST_ROWS, MOST_COLUMNS}};
     for (int i = 0; i < LK_COUNT(varieties); i++)
@@ -105,8 +104,7 @@ static void every_filter_is_undone(void **state) {
     filters = PNG_ALL_FILTERS;
 }
 
-static void damage_is_an_error(void **state) {
-    (void)state;
+static void damage_is_an_error(void **) {
     for (int interlace = 0; interlace < PNG_INTERLACE_LAST; interlace++) {
         save_noise(rgb, 7, 9, interlace, 0);
         assert_truncations_refused(0);
@@ -130,8 +128,7 @@ static void assert_size_refused(int rows, int columns, const char *message) {
     assert_refused(message);
 }
 
-static void false_sizes_are_refused(void **state) {
-    (void)state;
+static void false_sizes_are_refused(void **) {
     assert_size_refused(30000, 30000, "input: the file is cut short: 30000x30000 pixels take");
     assert_size_refused(65536, 65537, "input: 65537x65536 is past the limit of 4294967296 pixels");
     assert_size_refused(1, (1 << 20) + 1, "input: 1048577x1 is past the limit");

@@ -3,8 +3,7 @@
 
 #include <math.h>
 
-static void each_kind_reads_unscaled(void **state) {
-    (void)state;
+static void each_kind_reads_unscaled(void **) {
     SAVE("P1\n3 2\n101\n0 1\n1");
     ASSERT_PIXELS(LK_U8, 2, 3, 0, 255, 0, 255, 0, 0);
     SAVE("P2 3 1 15 0 7 015");
@@ -26,8 +25,7 @@ static void each_kind_reads_unscaled(void **state) {
     ASSERT_PIXELS(LK_U16, 1, 2, 65535, 38469);
 }
 
-static void untidy_headers_read_the_same(void **state) {
-    (void)state;
+static void untidy_headers_read_the_same(void **) {
     /* The pixels are a line feed, a space and a #, so a header that runs on would swallow them. */
     static const char *const files[] = {
         "P5\n3 1\n255\n\n #",
@@ -46,8 +44,7 @@ static void untidy_headers_read_the_same(void **state) {
     }
 }
 
-static void pfm_runs_upwards_and_heeds_only_the_sign(void **state) {
-    (void)state;
+static void pfm_runs_upwards_and_heeds_only_the_sign(void **) {
     SAVE("Pf\n1 3\n-0.003922\n\0\0\xc0\x3f\0\0\x80\x7f\0\0\xc0\x7f");
     ASSERT_PIXELS(LK_F32, 3, 1, NAN, INFINITY, 1.5);
     SAVE("Pf\r\n2 1\r\n2.5e-1\r\n\x3f\xc0\0\0\xff\x80\0\0");
@@ -57,8 +54,7 @@ static void pfm_runs_upwards_and_heeds_only_the_sign(void **state) {
     ASSERT_PIXELS(LK_F32, 1, 2, 19595, 0.1F);
 }
 
-static void faults_are_named_with_their_line(void **state) {
-    (void)state;
+static void faults_are_named_with_their_line(void **) {
     static const char *const cases[][2] = {
         {"P55 1 1 1 1", "input:1: \"P55\" is no signature"},
         {"P2\n# note\n-3 2",
@@ -88,8 +84,7 @@ static void faults_are_named_with_their_line(void **state) {
     }
 }
 
-static void truncation_is_an_error(void **state) {
-    (void)state;
+static void truncation_is_an_error(void **) {
     static const char *const files[] = {"P1\n2 2\n10\n01",          "P2\n2 1\n255\n10 2",
                                         "P3\n1 1\n9\n1 2 3",        "P4\n9 2\nabcd",
                                         "P5\r\n2 2\r\n255\r\nabcd", "P6\n1 1\n65535\nabcdef",

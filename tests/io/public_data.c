@@ -36,8 +36,7 @@ static double largest_finite(const char *path, lk_type type, int rows, int colum
     return largest;
 }
 
-static void twins_are_equal(void **state) {
-    (void)state;
+static void twins_are_equal(void **) {
     enter_data();
     static const char *const kinds[] = {"0g01", "0g08", "0g16", "2c08", "3p08", "6a16"};
     for (int i = 0; i < LK_COUNT(kinds); i++) {
@@ -51,8 +50,7 @@ static void twins_are_equal(void **state) {
     assert_same("images/hopper_8bit.pgm", "images/hopper_8bit_plain.pgm", LK_U8, 128);
 }
 
-static void crops_and_sizes_are_as_stated(void **state) {
-    (void)state;
+static void crops_and_sizes_are_as_stated(void **) {
     enter_data();
     const lk_array whole = read_image("images/hopper_8bit.pgm", LK_U8, 128, 128);
     double crop[23 * 37];
@@ -64,8 +62,7 @@ static void crops_and_sizes_are_as_stated(void **state) {
     assert_int_equal(largest_finite("images/16bit.cropped.tif", LK_U16, 64, 64), 694);
 }
 
-static void middlebury_files_agree(void **state) {
-    (void)state;
+static void middlebury_files_agree(void **) {
     enter_data();
     lk_calibration found;
     assert_int_equal(lk_calibration_read("stereo/motorcycle/calib.txt", &found), LK_OK);

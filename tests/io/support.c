@@ -10,20 +10,17 @@
 
 static char scratch[PATH_MAX];
 
-int enter_scratch(void **state) {
-    (void)state;
+int enter_scratch(void **) {
     const char *parent = getenv("TMPDIR");
     (void)snprintf(scratch, sizeof scratch, "%s/lockstep-io-XXXXXX", parent ? parent : "/tmp");
     return mkdtemp(scratch) ? chdir(scratch) : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *walk) {
-    (void)file, (void)kind, (void)walk;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
-int leave_scratch(void **state) {
-    (void)state;
+int leave_scratch(void **) {
     return nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 

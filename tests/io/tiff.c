@@ -122,8 +122,7 @@ static void check_variety(variety v) {
     assert_pixels(INPUT, type, ROWS, COLUMNS, save_variety(v));
 }
 
-static void every_sample_in_every_layout(void **state) {
-    (void)state;
+static void every_sample_in_every_layout(void **) {
     enum {
         WHITE = PHOTOMETRIC_MINISWHITE,
         BLACK = PHOTOMETRIC_MINISBLACK,
@@ -146,8 +145,7 @@ static void every_sample_in_every_layout(void **state) {
                                     .tiled = layout & 4, .planar = layout & 8});
 }
 
-static void compressed_files_read_exactly(void **state) {
-    (void)state;
+static void compressed_files_read_exactly(void **) {
     static const int codecs[] = {COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_PACKBITS};
     for (int tiled = 0; tiled < 2; tiled++) {
         for (int i = 0; i < LK_COUNT(codecs); i++)
@@ -159,8 +157,7 @@ static void compressed_files_read_exactly(void **state) {
     }
 }
 
-static void every_orientation_comes_upright(void **state) {
-    (void)state;
+static void every_orientation_comes_upright(void **) {
     for (int tag = 1; tag <= 8; tag++) {
         for (int tiled = 0; tiled < 2; tiled++) {
             variety v = {PHOTOMETRIC_RGB, 3, 8, "w", tiled, .orientation = tag};
@@ -182,8 +179,7 @@ static void assert_damage_refused(variety v, int compression, size_t start, cons
     assert_refused("input: bad TIFF: ");
 }
 
-static void damage_is_an_error(void **state) {
-    (void)state;
+static void damage_is_an_error(void **) {
     save_variety(plain);
     assert_truncations_refused(4); /* the link to the next directory */
     assert_damage_refused(plain, COMPRESSION_ADOBE_DEFLATE, 100, "damage");
@@ -200,8 +196,7 @@ static void assert_size_refused(int compression, int side, const char *message) 
     assert_refused(message);
 }
 
-static void false_sizes_are_refused(void **state) {
-    (void)state;
+static void false_sizes_are_refused(void **) {
     assert_size_refused(COMPRESSION_NONE, 30000,
                         "input: the file is cut short: 30000x30000 pixels");
     assert_size_refused(COMPRESSION_LZW, 30000, "input: the file is cut short: 30000x30000 pixels");

@@ -12,8 +12,7 @@ static void assert_ends_with(const char *path, size_t total, const void *bytes, 
     assert_memory_equal(file + size - count, bytes, count);
 }
 
-static void extensions_choose_the_format(void **state) {
-    (void)state;
+static void extensions_choose_the_format(void **) {
     static const struct {
         const char *path;
         lk_format format;
@@ -31,8 +30,7 @@ static void extensions_choose_the_format(void **state) {
                    "a.png/b: the name must end in .png, .jpg");
 }
 
-static void views_are_written_exactly(void **state) {
-    (void)state;
+static void views_are_written_exactly(void **) {
     /* Columns 1 and 2 of two rows, upside down. */
     const uint8_t bytes[] = {9, 255, 0, 9, 1, 2};
     const uint16_t words[] = {9, 65535, 0, 9, 258, 2};
@@ -56,8 +54,7 @@ static void views_are_written_exactly(void **state) {
     }
 }
 
-static void npy_takes_any_rank(void **state) {
-    (void)state;
+static void npy_takes_any_rank(void **) {
     lk_array array = {.data = "abcdefghijkl", .type = LK_U8, .rank = 1, .shape = {3}};
     assert_int_equal(lk_image_write(NULL, "a.npy", &array), LK_OK);
     assert_ends_with("a.npy", 128 + 3, " \nabc", 5);
@@ -71,8 +68,7 @@ static void npy_takes_any_rank(void **state) {
     assert_ends_with("a.npy", 128 + 8, "abghdejk", 8);
 }
 
-static void colours_run_from_blue_to_red(void **state) {
-    (void)state;
+static void colours_run_from_blue_to_red(void **) {
     enum {
         RAMP = 255
     };
@@ -108,8 +104,7 @@ static void colours_run_from_blue_to_red(void **state) {
     assert_int_equal(lk_image_write_colours(NULL, "b.png", &image, 0, NAN), LK_ERROR_ARGUMENT);
 }
 
-static void kitti_holds_256_steps_a_pixel(void **state) {
-    (void)state;
+static void kitti_holds_256_steps_a_pixel(void **) {
     float values[] = {NAN, INFINITY, 0, 0.001F, 1.0625F, 10.003F, 10.001F, 255.997F};
     const lk_array image = lk_array_image(values, LK_F32, 2, 4);
     assert_int_equal(lk_disparity_write_kitti(NULL, INPUT, &image), LK_OK);
@@ -123,8 +118,7 @@ static void kitti_holds_256_steps_a_pixel(void **state) {
     assert_int_not_equal(access("a.png", F_OK), 0);
 }
 
-static void unfit_arrays_are_refused(void **state) {
-    (void)state;
+static void unfit_arrays_are_refused(void **) {
     float values[4] = {0};
     const lk_array floats = lk_array_image(values, LK_F32, 2, 2);
     const lk_array bytes = lk_array_image(values, LK_U8, 2, 2);

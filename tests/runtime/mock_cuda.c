@@ -1,7 +1,6 @@
 /* A libcuda.so.1 with two GPUs, for one thread. It is compiled against the real cuda.h, so its
  * symbols, structures and constants are the real ones. Its streams are as lazy as CUDA allows: a
  * command runs only when something waits for it, which exposes every missing wait. */
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>

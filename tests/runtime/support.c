@@ -36,8 +36,7 @@ void in_child(void (*body)(void)) {
     assert_int_equal(status, 0);
 }
 
-static int remove_one(const char *path, const struct stat *file, int kind, struct FTW *walk) {
-    (void)file, (void)kind, (void)walk;
+static int remove_one(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 

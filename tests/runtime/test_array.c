@@ -11,8 +11,7 @@ static lk_array view(int row, int column, int rows, int columns, int row_step) {
     return image;
 }
 
-static void addresses_dense_and_strided_arrays(void **state) {
-    (void)state;
+static void addresses_dense_and_strided_arrays(void **) {
     const lk_array cube = {.type = LK_F32, .rank = 3, .shape = {2, 3, 5}};
     assert_int_equal(lk_array_bytes(&cube), 120);
     assert_int_equal(lk_array_stride(&cube, 0), 60);
@@ -26,8 +25,7 @@ static void addresses_dense_and_strided_arrays(void **state) {
     assert_int_equal(lk_type_size(0), 0);
 }
 
-static void names_what_is_wrong(void **state) {
-    (void)state;
+static void names_what_is_wrong(void **) {
     const struct {
         lk_array array;
         const char *words;
@@ -56,8 +54,7 @@ static void paint(const lk_array *image, uint16_t bit) {
             ((uint16_t *)lk_array_row(image, y))[x] |= bit;
 }
 
-static void overlap_agrees_with_painting(void **state) {
-    (void)state;
+static void overlap_agrees_with_painting(void **) {
     const lk_array views[] = {view(0, 0, 8, 5, 1),   view(0, 5, 8, 5, 1), view(0, 0, 4, 10, 2),
                               view(7, 0, 4, 10, -2), view(3, 4, 1, 2, 1), view(7, 9, 8, 1, -1),
                               view(2, 0, 3, 4, 0)};

@@ -34,8 +34,7 @@ static void store_in_new_cache(char path[PATH_MAX]) {
     assert_true(hits(&key));
 }
 
-static void entries_are_private_and_keyed(void **state) {
-    (void)state;
+static void entries_are_private_and_keyed(void **) {
     char path[PATH_MAX];
     store_in_new_cache(path);
     assert_false(hits(&(lk_cache_key){"a device", "more text"}));
@@ -47,8 +46,7 @@ static void entries_are_private_and_keyed(void **state) {
     assert_int_equal(status_of(path).st_mode & ACCESSPERMS, S_IRWXU);
 }
 
-static void any_damage_is_a_miss(void **state) {
-    (void)state;
+static void any_damage_is_a_miss(void **) {
     char path[PATH_MAX];
     store_in_new_cache(path);
     const long bytes = status_of(path).st_size;
@@ -64,8 +62,7 @@ static void any_damage_is_a_miss(void **state) {
     }
 }
 
-static void folder_follows_the_environment(void **state) {
-    (void)state;
+static void folder_follows_the_environment(void **) {
     const char *const places[][3] = {{"HOME", "home", "home/.cache/lockstep"},
                                      {"XDG_CACHE_HOME", "xdg", "xdg/lockstep"},
                                      {"LOCKSTEP_CACHE", "own", "own"}};
@@ -79,8 +76,7 @@ static void folder_follows_the_environment(void **state) {
     }
 }
 
-static void oldest_entries_make_room(void **state) {
-    (void)state;
+static void oldest_entries_make_room(void **) {
     const struct {
         const char *name;
         bool stays;

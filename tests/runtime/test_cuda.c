@@ -15,8 +15,7 @@ static void require_nvrtc(void) {
     }
 }
 
-static void describes_the_device(void **state) {
-    (void)state;
+static void describes_the_device(void **) {
     lk_device_info info;
     lk_device_describe(gpu, &info);
     assert_string_equal(info.name, "cuda:1");
@@ -27,8 +26,7 @@ static void describes_the_device(void **state) {
     assert_memory_equal(lk_gpu_get_limits(gpu->gpu), &limits, sizeof limits);
 }
 
-static void resident_run_queues_only_its_kernel(void **state) {
-    (void)state;
+static void resident_run_queues_only_its_kernel(void **) {
     require_nvrtc();
     lk_array array = lk_array_image(NULL, LK_U8, 8, 8);
     shift_plan plan;
@@ -56,14 +54,12 @@ static long pinned_for(int64_t side) {
     return mock_cuda.pinned_bytes - before;
 }
 
-static void staging_is_small_and_bounded(void **state) {
-    (void)state;
+static void staging_is_small_and_bounded(void **) {
     assert_int_equal(pinned_for(10), 4096);
     assert_int_equal(pinned_for(10000), 16 << 20);
 }
 
-static void any_call_may_fail(void **state) {
-    (void)state;
+static void any_call_may_fail(void **) {
     require_nvrtc();
     const int live = mock_cuda.live;
     int errors = 0;
@@ -80,8 +76,7 @@ static void any_call_may_fail(void **state) {
     assert_true(errors > 20);
 }
 
-static void host_pointer_is_not_taken_for_a_device_pointer(void **state) {
-    (void)state;
+static void host_pointer_is_not_taken_for_a_device_pointer(void **) {
     uint8_t bytes[4] = {0};
     const lk_array host = lk_array_image(bytes, LK_U8, 2, 2);
     lk_array mislabelled = host;
@@ -89,8 +84,7 @@ static void host_pointer_is_not_taken_for_a_device_pointer(void **state) {
     assert_fails(lk_array_copy(gpu, &mislabelled, &host), LK_ERROR_ARGUMENT, "marked as CUDA");
 }
 
-static void a_download_changes_nothing_before_earlier_work_has_read_it(void **state) {
-    (void)state;
+static void a_download_changes_nothing_before_earlier_work_has_read_it(void **) {
     const int64_t bytes = 4 << 20;
     const lk_array expected = random_image(1, bytes, bytes, 1);
     lk_device threaded = *gpu;
@@ -116,8 +110,7 @@ static void a_download_changes_nothing_before_earlier_work_has_read_it(void **st
     free(expected.data);
 }
 
-static void pinned_memory_crosses_in_one_copy(void **state) {
-    (void)state;
+static void pinned_memory_crosses_in_one_copy(void **) {
     const lk_array expected = random_image(3000, 2000, 2000, 1);
     const int64_t bytes = (int64_t)3000 * 2000;
     lk_array there;
@@ -140,8 +133,7 @@ static void pinned_memory_crosses_in_one_copy(void **state) {
     free(expected.data);
 }
 
-static void cache_hit_needs_no_compiler(void **state) {
-    (void)state;
+static void cache_hit_needs_no_compiler(void **) {
     require_nvrtc();
     char target[PATH_MAX];
     lk_gpu_binary cubin;
@@ -156,8 +148,7 @@ static void cache_hit_needs_no_compiler(void **state) {
     free(cubin.data);
 }
 
-static void only_auto_retreats_from_a_gpu_that_fails(void **state) {
-    (void)state;
+static void only_auto_retreats_from_a_gpu_that_fails(void **) {
     require_nvrtc();
     const lk_array like = lk_array_image(NULL, LK_U8, 480, 640);
     lk_device *automatic = NULL;
@@ -177,8 +168,7 @@ static void only_auto_retreats_from_a_gpu_that_fails(void **state) {
     assert_int_not_equal(lk_stereo_plan_create(gpu, &like, NULL, &plan), LK_OK);
 }
 
-static void a_compiler_that_lacks_the_gpu_is_not_available(void **state) {
-    (void)state;
+static void a_compiler_that_lacks_the_gpu_is_not_available(void **) {
     require_nvrtc();
     assert_fails(lk_nvrtc_check(999, INT_MAX), LK_ERROR_UNAVAILABLE, "sm_999");
 }

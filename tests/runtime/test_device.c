@@ -36,8 +36,7 @@ static bool opencl_is_loaded(void) {
     return dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD) != NULL;
 }
 
-static void names_and_options_set_the_device(void **state) {
-    (void)state;
+static void names_and_options_set_the_device(void **) {
     assert_int_equal(opened((lk_device_options){0}).kind, LK_DEVICE_AUTO);
     assert_int_equal(opened((lk_device_options){0}).threads, lk_pool_default_threads());
     const lk_device reference = opened((lk_device_options){.name = "reference", .threads = 8});
@@ -59,8 +58,7 @@ static void names_and_options_set_the_device(void **state) {
     unsetenv("LOCKSTEP_DEVICE");
 }
 
-static void bad_names_and_options_are_refused(void **state) {
-    (void)state;
+static void bad_names_and_options_are_refused(void **) {
     const char *const names[] = {
         "", "gpu", "cpu:0", "cuda:", "cuda0", "cuda:-1", "cuda:1x", "opencl ", "opencl:4294967296"};
     for (int i = 0; i < LK_COUNT(names); i++)
@@ -73,8 +71,7 @@ static void bad_names_and_options_are_refused(void **state) {
     assert_fails(try_to_open((lk_device_options){.isa = "mmx"}), LK_ERROR_ARGUMENT, "'mmx'");
 }
 
-static void instruction_set_is_the_best_unless_named(void **state) {
-    (void)state;
+static void instruction_set_is_the_best_unless_named(void **) {
     const lk_isa best = opened((lk_device_options){0}).isa;
     for (lk_isa isa = 0; isa < LK_ISA_COUNT; isa++) {
         setenv("LOCKSTEP_ISA", lk_isa_name(isa), 1);
@@ -89,8 +86,7 @@ static void instruction_set_is_the_best_unless_named(void **state) {
     unsetenv("LOCKSTEP_ISA");
 }
 
-static void host_arrays_are_created_and_copied(void **state) {
-    (void)state;
+static void host_arrays_are_created_and_copied(void **) {
     const lk_device cpu = opened((lk_device_options){.name = "cpu"});
     const lk_array from = random_image(9, 5, -7, 1);
     lk_array to;
@@ -112,8 +108,7 @@ static void host_arrays_are_created_and_copied(void **state) {
     free(from.data);
 }
 
-static void small_work_starts_no_driver(void **state) {
-    (void)state;
+static void small_work_starts_no_driver(void **) {
     const lk_work all_transfer = {.core_seconds = 1, .gpu_seconds = 1e-3, .bytes = 1LL << 40};
     assert_int_equal(choice("auto", &tiny, INT64_MAX).kind, LK_DEVICE_CPU);
     assert_true(choice("auto", &tiny, 1).forgone_seconds == 0);
@@ -180,8 +175,7 @@ static void choose_for_the_definition(void) {
     assert_is_best(chosen);
 }
 
-static void work_that_repays_the_start_goes_to_a_gpu(void **state) {
-    (void)state;
+static void work_that_repays_the_start_goes_to_a_gpu(void **) {
     in_child(choose_for_huge_work);
     in_child(choose_for_many_runs);
     in_child(choose_after_forgoing_much);
@@ -218,8 +212,7 @@ static void check_list(void) {
     }
 }
 
-static void list_has_every_backend_or_its_reason(void **state) {
-    (void)state;
+static void list_has_every_backend_or_its_reason(void **) {
     in_child(check_list);
 }
 

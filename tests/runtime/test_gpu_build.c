@@ -15,15 +15,13 @@ static lk_status build(const char *defines, const char *text) {
     return status;
 }
 
-static void failure_holds_the_log(void **state) {
-    (void)state;
+static void failure_holds_the_log(void **) {
     assert_fails(build(NULL, "LK_KERNEL k(LK_GLOBAL int *p) { *p = never_declared; }"),
                  LK_ERROR_DEVICE, "never_declared");
     assert_non_null(strstr(lk_error_message(), "building demo for"));
 }
 
-static void missing_kernel_is_named(void **state) {
-    (void)state;
+static void missing_kernel_is_named(void **) {
     const lk_array like = lk_array_image(NULL, LK_U8, 1, 1);
     shift_plan plan;
     assert_ok(shift_create(this_gpu(), &like, &plan));
@@ -32,8 +30,7 @@ static void missing_kernel_is_named(void **state) {
     lk_gpu_job_destroy(plan.job);
 }
 
-static void ptx_is_offered_on_nvidia_unless_portable(void **state) {
-    (void)state;
+static void ptx_is_offered_on_nvidia_unless_portable(void **) {
     const lk_gpu *gpu = this_gpu()->gpu;
     const char *text = "#if LK_PTX != EXPECTED\n#error wrong\n#endif\n"
                        "LK_KERNEL k(LK_GLOBAL int *p) { *p = 1; }";
@@ -57,8 +54,7 @@ static ino_t entry_after_run(char path[PATH_MAX]) {
     return file.st_ino;
 }
 
-static void cache_is_used_and_repaired(void **state) {
-    (void)state;
+static void cache_is_used_and_repaired(void **) {
     char path[PATH_MAX];
     use_new_cache();
     const ino_t first = entry_after_run(path);
@@ -69,16 +65,14 @@ static void cache_is_used_and_repaired(void **state) {
     assert_int_equal(entry_after_run(path), second);
 }
 
-static void unwritable_cache_is_a_miss(void **state) {
-    (void)state;
+static void unwritable_cache_is_a_miss(void **) {
     write_scratch("a-file", "");
     setenv("LOCKSTEP_CACHE", scratch_path("a-file/cache"), 1);
     assert_ok(shift_small_image(this_gpu()));
     use_new_cache();
 }
 
-static void ptx_gets_the_bounds_that_its_kernels_ask_for(void **state) {
-    (void)state;
+static void ptx_gets_the_bounds_that_its_kernels_ask_for(void **) {
     char text[] = "a .reqntid 32\n{ } b .reqntid 640\n{ // groups a unit: 12\n }";
     lk_gpu_binary binary = {text, sizeof text};
     assert_true(lk_opencl_add_bounds(&binary));

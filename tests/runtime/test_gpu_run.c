@@ -37,8 +37,7 @@ static lk_array laid_in(const lk_array *block, lk_array image) {
     return image;
 }
 
-static void copies_keep_to_strided_device_rows(void **state) {
-    (void)state;
+static void copies_keep_to_strided_device_rows(void **) {
     const lk_device *gpu = this_gpu();
     for (int i = 0; i < LK_COUNT(layouts); i++) {
         const lk_array model = random_image(layouts[i][0], layouts[i][1], layouts[i][2], 1);
@@ -56,8 +55,7 @@ static void copies_keep_to_strided_device_rows(void **state) {
     }
 }
 
-static void copies_take_rank_1_offsets_and_repeated_rows(void **state) {
-    (void)state;
+static void copies_take_rank_1_offsets_and_repeated_rows(void **) {
     const lk_device *gpu = this_gpu();
     uint16_t words[] = {1, 2, 3, 400, 500};
     uint16_t back[3][2] = {{0}};
@@ -69,8 +67,7 @@ static void copies_take_rank_1_offsets_and_repeated_rows(void **state) {
     lk_array_destroy(gpu, &array);
 }
 
-static void ports_take_any_stride_on_either_side(void **state) {
-    (void)state;
+static void ports_take_any_stride_on_either_side(void **) {
     const lk_device *gpu = this_gpu();
     for (int i = 0; i < LK_COUNT(layouts); i++) {
         const lk_array from = random_image(layouts[i][0], layouts[i][1], layouts[i][2], 1);
@@ -119,8 +116,7 @@ static void tear_down(resident *r, int total) {
     free(r->host.data);
 }
 
-static void runs_follow_each_other_across_streams(void **state) {
-    (void)state;
+static void runs_follow_each_other_across_streams(void **) {
     resident r = set_up();
     void *first = create_stream(r.gpu, 0);
     void *second = create_stream(r.gpu, CL_QUEUE_PROFILING_ENABLE);
@@ -136,8 +132,7 @@ static void runs_follow_each_other_across_streams(void **state) {
     destroy_stream(r.gpu, second);
 }
 
-static void timing_covers_the_phases_that_ran(void **state) {
-    (void)state;
+static void timing_covers_the_phases_that_ran(void **) {
     resident r = set_up();
     void *streams[] = {NULL, create_stream(r.gpu, 0),
                        create_stream(r.gpu, CL_QUEUE_PROFILING_ENABLE)};
@@ -160,8 +155,7 @@ static void timing_covers_the_phases_that_ran(void **state) {
     tear_down(&r, 6);
 }
 
-static void failed_launch_is_reported_and_forgotten(void **state) {
-    (void)state;
+static void failed_launch_is_reported_and_forgotten(void **) {
     resident r = set_up();
     resident spoiled = r;
     lk_timing timing;
@@ -173,8 +167,7 @@ static void failed_launch_is_reported_and_forgotten(void **state) {
     tear_down(&r, 1);
 }
 
-static void arrays_that_do_not_belong_are_refused(void **state) {
-    (void)state;
+static void arrays_that_do_not_belong_are_refused(void **) {
     resident r = set_up();
     assert_fails(shift_run(&r.plan, NULL, &r.array, &r.host, 1), LK_ERROR_ARGUMENT, "host memory");
     lk_array wrong = r.array;
@@ -196,8 +189,7 @@ static void arrays_that_do_not_belong_are_refused(void **state) {
     tear_down(&r, 0);
 }
 
-static void auto_goes_to_the_arrays_device(void **state) {
-    (void)state;
+static void auto_goes_to_the_arrays_device(void **) {
     resident r = set_up();
     lk_device *automatic = NULL;
     lk_device chosen;
@@ -222,8 +214,7 @@ static void use_inherited_plan(void) {
     lk_array_destroy(inherited.gpu, &inherited.array);
 }
 
-static void forked_child_is_told_to_spawn(void **state) {
-    (void)state;
+static void forked_child_is_told_to_spawn(void **) {
     inherited = set_up();
     assert_ok(add_one(&inherited, NULL, NULL));
     assert_ok(lk_device_wait(inherited.gpu, NULL));

@@ -47,8 +47,7 @@ static bool job_is_right(int threads, int count, int depth) {
     return !t.wrong;
 }
 
-static void runs_each_piece_once(void **state) {
-    (void)state;
+static void runs_each_piece_once(void **) {
     const int widths[] = {1, 2, 3, 16, MAX_WIDTH};
     const int counts[] = {0, 1, 2, 17, 69, MAX_PIECES};
     for (int w = 0; w < LK_COUNT(widths); w++)
@@ -57,8 +56,7 @@ static void runs_each_piece_once(void **state) {
 }
 
 /* Returns only if CALLERS threads are inside at once; workers then outstay the caller's spin. */
-static void meet(void *context, int64_t index, int worker) {
-    (void)index;
+static void meet(void *context, int64_t, int worker) {
     sigset_t blocked;
     pthread_sigmask(SIG_SETMASK, NULL, &blocked);
     if (sigismember(&blocked, SIGINT) != (worker > 0))
@@ -80,14 +78,12 @@ static void hold_meetings(void) {
     }
 }
 
-static void workers_wake_and_block_signals_also_after_fork(void **state) {
-    (void)state;
+static void workers_wake_and_block_signals_also_after_fork(void **) {
     hold_meetings();
     in_child(hold_meetings);
 }
 
-static void tasks_may_start_jobs(void **state) {
-    (void)state;
+static void tasks_may_start_jobs(void **) {
     assert_true(job_is_right(4, 50, 2));
 }
 
@@ -97,8 +93,7 @@ static void *call_often(void *failures) {
     return NULL;
 }
 
-static void callers_may_overlap_and_fork(void **state) {
-    (void)state;
+static void callers_may_overlap_and_fork(void **) {
     pthread_t callers[CALLERS];
     atomic_int failures = 0;
     for (int i = 0; i < CALLERS; i++)
@@ -119,14 +114,12 @@ static void pin_to_one_cpu(void) {
     assert_int_equal(lk_pool_default_threads(), 1);
 }
 
-static void default_follows_affinity(void **state) {
-    (void)state;
+static void default_follows_affinity(void **) {
     assert_in_range(lk_pool_default_threads(), 1, sysconf(_SC_NPROCESSORS_ONLN));
     in_child(pin_to_one_cpu);
 }
 
-static void quota_of_version_2_is_the_tightest_on_the_path(void **state) {
-    (void)state;
+static void quota_of_version_2_is_the_tightest_on_the_path(void **) {
     assert_int_equal(lk_quota_cpus(scratch_path("v2")), INT_MAX);
     write_scratch("v2/proc/self/cgroup", "0::/a/b/c\n");
     write_scratch("v2/proc/self/mountinfo", "20 1 8:1 / / rw - ext4 /dev/sda1 rw\n"
@@ -142,8 +135,7 @@ static void quota_of_version_2_is_the_tightest_on_the_path(void **state) {
     assert_int_equal(lk_quota_cpus(scratch_path("v2")), 1);
 }
 
-static void quota_of_version_1_is_found_in_a_container(void **state) {
-    (void)state;
+static void quota_of_version_1_is_found_in_a_container(void **) {
     write_scratch("v1/proc/self/cgroup", "5:cpuset:/no\n4:cpuacct,cpu:/box/7/job\n0::/\n");
     write_scratch("v1/proc/self/mountinfo",
                   "31 20 0:27 / /cg/set rw - cgroup cgroup rw,cpuset\n"

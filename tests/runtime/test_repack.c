@@ -106,8 +106,7 @@ static void check_case(const lk_device *device, uint32_t seed) {
     free(from.block.data);
 }
 
-static void any_layout_on_the_host(void **state) {
-    (void)state;
+static void any_layout_on_the_host(void **) {
     for (int isa = 0; isa < LK_ISA_COUNT; isa++) {
         const lk_device cpu = {LK_DEVICE_CPU, .threads = 3, .isa = (lk_isa)isa};
         for (uint32_t seed = 0; seed < CASES && lk_isa_supported(cpu.isa); seed++)
@@ -115,14 +114,12 @@ static void any_layout_on_the_host(void **state) {
     }
 }
 
-static void any_layout_on_a_gpu(void **state) {
-    (void)state;
+static void any_layout_on_a_gpu(void **) {
     for (uint32_t seed = 0; seed < CASES; seed++)
         check_case(this_gpu(), seed);
 }
 
-static void a_gpu_refuses_a_view_that_leaves_its_buffer(void **state) {
-    (void)state;
+static void a_gpu_refuses_a_view_that_leaves_its_buffer(void **) {
     lk_array block = lk_array_image(NULL, LK_U8, 2, 64);
     assert_ok(lk_array_create(this_gpu(), &block, &block));
     lk_array to = block;
@@ -138,8 +135,7 @@ static void a_gpu_refuses_a_view_that_leaves_its_buffer(void **state) {
     lk_array_destroy(this_gpu(), &block);
 }
 
-static void names_what_is_wrong(void **state) {
-    (void)state;
+static void names_what_is_wrong(void **) {
     static uint16_t first[64];
     static uint16_t second[64];
     const lk_array to = lk_array_image(first, LK_U16, 2, 3);
@@ -161,8 +157,7 @@ static void names_what_is_wrong(void **state) {
                      cases[i].words);
 }
 
-static void the_kernel_compiles_for_cuda(void **state) {
-    (void)state;
+static void the_kernel_compiles_for_cuda(void **) {
     void *cubin = NULL;
     size_t bytes = 0;
     const lk_status status = lk_nvrtc_compile_source(&lk_repack_source, 75, &cubin, &bytes);

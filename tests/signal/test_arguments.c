@@ -9,8 +9,8 @@ enum {
 };
 
 static lk_device *cpu;
-static _Alignas(8) uint8_t bytes[8 * BYTES];
-static _Alignas(8) float floats[2 * BYTES];
+static alignas(8) uint8_t bytes[8 * BYTES];
+static alignas(8) float floats[2 * BYTES];
 static const lk_array samples = {bytes, LK_U8, .rank = 1, .shape = {BYTES}};
 static const lk_signal_options fft = {LK_SIGNAL_FFT, CU8, .size = SIZE};
 
@@ -20,8 +20,7 @@ static const lk_signal_options fft = {LK_SIGNAL_FFT, CU8, .size = SIZE};
         LK_SIGNAL_CONVERT, .format = {LK_SIGNAL_S16, __VA_ARGS__} \
     }
 
-static void bad_options_are_named(void **state) {
-    (void)state;
+static void bad_options_are_named(void **) {
     static const struct {
         lk_signal_options options;
         const char *words;
@@ -63,8 +62,7 @@ static void bad_options_are_named(void **state) {
     assert_fails(lk_signal_plan_create(NULL, &samples, &fft, &plan), LK_ERROR_ARGUMENT, "device");
 }
 
-static void defaults_and_counts_are_as_documented(void **state) {
-    (void)state;
+static void defaults_and_counts_are_as_documented(void **) {
     lk_signal_options o = {LK_SIGNAL_SPECTRUM, CU8};
     for (int again = 0; again < 2; again++) {
         assert_ok(lk_signal_options_complete(&o));
@@ -83,8 +81,7 @@ static void defaults_and_counts_are_as_documented(void **state) {
     assert_true(c.samples == 36 && c.frames == 2 && c.bins == 8 && c.hop == 11 && !c.first_bin);
 }
 
-static void bad_runs_are_named(void **state) {
-    (void)state;
+static void bad_runs_are_named(void **) {
     const lk_array result = lk_array_image(floats, LK_C64, 5, SIZE);
     const struct {
         lk_array samples, result;
@@ -112,8 +109,7 @@ static void bad_runs_are_named(void **state) {
     lk_signal_plan_destroy(plan);
 }
 
-static void a_refused_chunk_changes_nothing(void **state) {
-    (void)state;
+static void a_refused_chunk_changes_nothing(void **) {
     const lk_array result = lk_array_image(floats, LK_C64, 5, SIZE);
     const lk_array first = bytes_of(&samples, 0, 3), rest = bytes_of(&samples, 3, BYTES - 3);
     const lk_array expected = run_once(cpu, &fft, samples);
@@ -132,8 +128,7 @@ static void a_refused_chunk_changes_nothing(void **state) {
     free(expected.data);
 }
 
-static void too_few_frames_are_refused(void **state) {
-    (void)state;
+static void too_few_frames_are_refused(void **) {
     const lk_signal_options options = SPECTRUM(.size = SIZE, .rows = 10);
     lk_array result = lk_array_image(floats, LK_F32, 1, SIZE);
     lk_signal_stream *stream = NULL;
@@ -154,8 +149,7 @@ static double distance(float a, float b) {
     return error;
 }
 
-static void results_are_compared_in_the_l2_norm(void **state) {
-    (void)state;
+static void results_are_compared_in_the_l2_norm(void **) {
     assert_true(distance(2.5F, 0) == 0.5 && distance(7, 7) == 0 && distance(NAN, INFINITY) == 0);
     assert_true(isinf(distance(NAN, 1)) && isinf(distance(1, INFINITY)));
 }

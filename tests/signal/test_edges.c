@@ -44,8 +44,7 @@ static void check_negative_zero(const lk_device *device) {
     free(found.data);
 }
 
-static void extremes_are_kept_on_the_host(void **state) {
-    (void)state;
+static void extremes_are_kept_on_the_host(void **) {
     for (int host = 0; host < HOSTS; host++) {
         lk_device *device = open_host(host, 2);
         check_overflow(device);
@@ -54,14 +53,12 @@ static void extremes_are_kept_on_the_host(void **state) {
     }
 }
 
-static void extremes_are_kept_on_a_gpu(void **state) {
-    (void)state;
+static void extremes_are_kept_on_a_gpu(void **) {
     check_overflow(this_gpu());
     check_negative_zero(this_gpu());
 }
 
-static void an_offset_goes_with_the_mean(void **state) {
-    (void)state;
+static void an_offset_goes_with_the_mean(void **) {
     float numbers[100];
     for (int i = 0; i < LK_COUNT(numbers); i++)
         numbers[i] = sinf((float)(i * i));
@@ -77,8 +74,7 @@ static void an_offset_goes_with_the_mean(void **state) {
     free(expected.data);
 }
 
-static void a_vanishing_window_is_refused(void **state) {
-    (void)state;
+static void a_vanishing_window_is_refused(void **) {
     const lk_signal_options options = {LK_SIGNAL_SPECTRUM, CU8, 3,
                                        LK_SIGNAL_KAISER,   700, .rate = 1e-6};
     const lk_array like = {NULL, LK_U8, .rank = 1, .shape = {6}};
@@ -96,8 +92,7 @@ static void note_progress(void *context, double fraction) {
 }
 
 /* Rows that merge make a push many runs. */
-static void a_push_progresses_once(void **state) {
-    (void)state;
+static void a_push_progresses_once(void **) {
     const lk_signal_options options = {LK_SIGNAL_SPECTRUM, CU8, .rows = 8};
     const lk_array chunk = random_bytes(4 << 20);
     lk_device *device = open_host(0, 1);

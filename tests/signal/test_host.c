@@ -17,8 +17,7 @@ static const lk_signal_options jobs[] = {
 
 static lk_array samples;
 
-static void threads_change_no_bit(void **state) {
-    (void)state;
+static void threads_change_no_bit(void **) {
     static const int threads[] = {2, 3, 16};
     for (int i = 0; i < 2 * LK_COUNT(jobs); i++) {
         lk_device *device = open_host(i % 2, 1);
@@ -36,8 +35,7 @@ static void threads_change_no_bit(void **state) {
 }
 
 /* They are planned for far fewer bytes than they get. */
-static void runs_and_pushes_allocate_nothing(void **state) {
-    (void)state;
+static void runs_and_pushes_allocate_nothing(void **) {
     const lk_array like = bytes_of(&samples, 0, 1000);
     for (int i = 0; i < HOSTS * LK_COUNT(jobs); i++) {
         const lk_signal_options *options = &jobs[i / HOSTS];
@@ -77,8 +75,7 @@ static lk_status create_both(const lk_device *device, const lk_signal_options *o
     return status;
 }
 
-static void a_failed_allocation_leaks_nothing(void **state) {
-    (void)state;
+static void a_failed_allocation_leaks_nothing(void **) {
     for (int i = 0; i < HOSTS * LK_COUNT(jobs); i++) {
         lk_device *device = open_host(i % HOSTS, 1);
         allocations = 0;

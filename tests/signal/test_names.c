@@ -1,8 +1,7 @@
 /* The names of formats and windows. */
 #include "samples.h"
 
-static void formats_have_many_spellings(void **state) {
-    (void)state;
+static void formats_have_many_spellings(void **) {
     static const struct {
         const char *given, *shortest;
         lk_signal_type type;
@@ -25,8 +24,7 @@ static void formats_have_many_spellings(void **state) {
     }
 }
 
-static void windows_have_scipys_names_and_a_few_more(void **state) {
-    (void)state;
+static void windows_have_scipys_names_and_a_few_more(void **) {
     static const char *const cases[][2] = {
         {"Hanning", "hann"},
         {"none", "boxcar"},
@@ -46,8 +44,7 @@ static void windows_have_scipys_names_and_a_few_more(void **state) {
     }
 }
 
-static void other_names_are_refused(void **state) {
-    (void)state;
+static void other_names_are_refused(void **) {
     static const char *const names[] = {
         "",      "c",    "u",       "u12",  "f16", "ccu8",
         "crs16", "s16b", "s16lebe", "cu8 ", "han", "blackmanharrisblackmanharrisblackmanharris"};

@@ -10,8 +10,7 @@ static lk_signal_setup set_up(const char *format, lk_signal_options options) {
     return setup;
 }
 
-static void each_form_compiles(void **state) {
-    (void)state;
+static void each_form_compiles(void **) {
     static const struct {
         const char *format;
         lk_signal_options options;
@@ -62,8 +61,7 @@ static void assert_shapes_fit(int size, const lk_gpu_limits *limits) {
 }
 
 /* A convolution's length is one of these too. */
-static void every_length_fits(void **state) {
-    (void)state;
+static void every_length_fits(void **) {
     const lk_gpu_limits least = {
         .units = 1, .group_items = 256, .local_bytes = 24 << 10, .lanes = 64};
     for (int64_t sevens = 1; sevens <= LK_SIGNAL_MAX_SIZE; sevens *= 7)

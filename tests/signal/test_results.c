@@ -129,8 +129,7 @@ static void check_tail(const lk_device *device, int channels) {
     free(noise.data);
 }
 
-static void codes_are_exact_and_means_accurate_on_the_host(void **state) {
-    (void)state;
+static void codes_are_exact_and_means_accurate_on_the_host(void **) {
     for (int host = 0; host < HOSTS; host++) {
         lk_device *device = open_host(host, 2);
         check_codes(device);
@@ -139,16 +138,14 @@ static void codes_are_exact_and_means_accurate_on_the_host(void **state) {
     }
 }
 
-static void steady_means_leave_room_for_the_transform(void **state) {
-    (void)state;
+static void steady_means_leave_room_for_the_transform(void **) {
     lk_device *device = NULL;
     assert_ok(lk_device_open(&(lk_device_options){.name = "cpu"}, &device));
     check_steady_means(device);
     lk_device_close(device);
 }
 
-static void bytes_past_4_gib_are_reached(void **state) {
-    (void)state;
+static void bytes_past_4_gib_are_reached(void **) {
     for (int host = 0; host < HOSTS; host++) {
         lk_device *device = open_host(host, 2);
         check_tail(device, LK_SIGNAL_MAX_CHANNELS);
@@ -157,8 +154,7 @@ static void bytes_past_4_gib_are_reached(void **state) {
 }
 
 /* It takes many seconds, so it runs only on the device that $LOCKSTEP_TEST_HUGE names. */
-static void samples_past_32_bits_are_reached(void **state) {
-    (void)state;
+static void samples_past_32_bits_are_reached(void **) {
     const lk_device_options options = {.name = getenv("LOCKSTEP_TEST_HUGE")};
     if (!options.name)
         skip();
@@ -168,8 +164,7 @@ static void samples_past_32_bits_are_reached(void **state) {
     lk_device_close(device);
 }
 
-static void codes_are_exact_and_means_accurate_on_a_gpu(void **state) {
-    (void)state;
+static void codes_are_exact_and_means_accurate_on_a_gpu(void **) {
     check_codes(this_gpu());
     check_long_mean(this_gpu());
 }

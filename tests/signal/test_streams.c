@@ -151,8 +151,7 @@ static void check_merging(const lk_device *device, int rows, bool max_hold) {
     free(samples.data);
 }
 
-static void cuts_change_no_bit_on_the_host(void **state) {
-    (void)state;
+static void cuts_change_no_bit_on_the_host(void **) {
     for (int host = 0; host < HOSTS; host++) {
         lk_device *device = open_host(host, 3);
         for (int i = 0; i < LK_COUNT(jobs) * (host ? 1 : 2); i++)
@@ -162,8 +161,7 @@ static void cuts_change_no_bit_on_the_host(void **state) {
     }
 }
 
-static void rows_merge_on_the_host(void **state) {
-    (void)state;
+static void rows_merge_on_the_host(void **) {
     static const int rows[] = {1, 2, 7, 8, 100};
     for (int i = 0; i < HOSTS * LK_COUNT(rows); i++) {
         lk_device *device = open_host(i % HOSTS, 3);
@@ -172,14 +170,12 @@ static void rows_merge_on_the_host(void **state) {
     }
 }
 
-static void cuts_change_no_bit_on_a_gpu(void **state) {
-    (void)state;
+static void cuts_change_no_bit_on_a_gpu(void **) {
     for (uint32_t i = 0; i < GPU_JOBS; i++)
         check_cuts(this_gpu(), &jobs[i], i);
 }
 
-static void rows_merge_on_a_gpu(void **state) {
-    (void)state;
+static void rows_merge_on_a_gpu(void **) {
     check_merging(this_gpu(), 7, false);
 }
 

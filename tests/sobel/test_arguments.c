@@ -23,8 +23,7 @@ static lk_status try_plan(lk_array like, lk_sobel_options options) {
     return status;
 }
 
-static void bad_options_are_named(void **state) {
-    (void)state;
+static void bad_options_are_named(void **) {
     static const struct {
         lk_sobel_options options;
         const char *words;
@@ -43,8 +42,7 @@ static void bad_options_are_named(void **state) {
                      LK_ERROR_ARGUMENT, cases[i].words);
 }
 
-static void bad_images_are_named(void **state) {
-    (void)state;
+static void bad_images_are_named(void **) {
     static const struct {
         lk_array like;
         const char *words;
@@ -64,8 +62,7 @@ static void bad_images_are_named(void **state) {
                  "device");
 }
 
-static void bad_runs_are_named(void **state) {
-    (void)state;
+static void bad_runs_are_named(void **) {
     const lk_array image = lk_array_image(pixels, LK_U8, ROWS, COLUMNS);
     const lk_array dx = lk_array_image(values[0], LK_S16, ROWS, COLUMNS);
     const struct {
@@ -93,8 +90,7 @@ static void bad_runs_are_named(void **state) {
     lk_sobel_plan_destroy(plan);
 }
 
-static void a_plan_describes_its_results(void **state) {
-    (void)state;
+static void a_plan_describes_its_results(void **) {
     const lk_array like = {.type = LK_U8, .rank = 4, .shape = {5, 20, 30, 3}};
     const lk_sobel_options options = {.size = 7, .border = LK_SOBEL_VALID};
     lk_sobel_plan *plan = NULL;
@@ -107,8 +103,7 @@ static void a_plan_describes_its_results(void **state) {
     lk_sobel_plan_destroy(plan);
 }
 
-static void a_run_allocates_nothing(void **state) {
-    (void)state;
+static void a_run_allocates_nothing(void **) {
     const lk_array colour = {pixels, LK_U8, .rank = 3, .shape = {ROWS, COLUMNS, 3}};
     const lk_array result = lk_array_image(values, LK_S16, ROWS, COLUMNS);
     lk_sobel_plan *plan = NULL;

@@ -2,8 +2,7 @@
 #include "sobel/gpu/shape.h"
 #include "tests/runtime/compiles.h"
 
-static void each_form_compiles(void **state) {
-    (void)state;
+static void each_form_compiles(void **) {
     static const struct {
         lk_type type;
         int channels;

@@ -12,16 +12,14 @@ static void assert_root(int largest, int dx, int dy) {
         fail_msg("the root of %d and %d is not %d", dx, dy, (int)root);
 }
 
-static void every_3x3_root_is_the_nearest(void **state) {
-    (void)state;
+static void every_3x3_root_is_the_nearest(void **) {
     for (int dx = 0; dx <= 1020; dx++)
         for (int dy = 0; dy <= dx; dy++)
             assert_root(1020, dx, -dy);
 }
 
 /* With dx = dy^2, the squares are dx (dx + 1): the closest that a root comes to a half. */
-static void larger_roots_are_the_nearest(void **state) {
-    (void)state;
+static void larger_roots_are_the_nearest(void **) {
     lk_random random = {.seed = 1};
     for (int bytes = 1; bytes <= 2; bytes++)
         for (int taps = SOBEL_3; taps <= SOBEL_7; taps++) {
@@ -37,16 +35,14 @@ static void larger_roots_are_the_nearest(void **state) {
         }
 }
 
-static void angles_are_within_a_millionth(void **state) {
-    (void)state;
+static void angles_are_within_a_millionth(void **) {
     for (int dx = -1020; dx <= 1020; dx++)
         for (int dy = -1020; dy <= 1020; dy++)
             if (fabs(sobel_angle((float)dx, (float)dy) - atan2(dy, dx)) > 1e-6)
                 fail_msg("at %d, %d the angle is %.9g", dx, dy, sobel_angle((float)dx, (float)dy));
 }
 
-static void axes_and_diagonals_are_exact_at_any_size(void **state) {
-    (void)state;
+static void axes_and_diagonals_are_exact_at_any_size(void **) {
     static const float sizes[] = {1e-42F, 1e-30F, 1, 7, 1e30F, 3e38F};
     const sobel_settings s = {.bytes = 4};
     for (int i = 0; i < LK_COUNT(sizes); i++)
@@ -57,8 +53,7 @@ static void axes_and_diagonals_are_exact_at_any_size(void **state) {
                     lk_float_bits((float)atan2(y, x)));
 }
 
-static void float_magnitudes_neither_overflow_nor_vanish(void **state) {
-    (void)state;
+static void float_magnitudes_neither_overflow_nor_vanish(void **) {
     const sobel_settings s = {.bytes = 4};
     for (int exponent = -149; exponent <= 125; exponent++)
         assert_int_equal(

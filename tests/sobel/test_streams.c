@@ -26,8 +26,7 @@ static void run_chain(const lk_device *device, const lk_array *image, void *stre
         lk_array_destroy(device, &pair[i]);
 }
 
-static void a_run_follows_the_one_before_on_any_stream(void **state) {
-    (void)state;
+static void a_run_follows_the_one_before_on_any_stream(void **) {
     const lk_device *gpu = this_gpu();
     lk_device *cpu = NULL;
     assert_ok(lk_device_open(&(lk_device_options){.name = "cpu"}, &cpu));

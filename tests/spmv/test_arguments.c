@@ -49,8 +49,7 @@ static void by_all(const call *c, const char *words) {
     assert_true(results[0] == -1 && results[1] == -1);
 }
 
-static void bad_descriptions_are_refused(void **state) {
-    (void)state;
+static void bad_descriptions_are_refused(void **) {
     REFUSED(by_all, "layout", c.m.layout = (lk_sparse_layout)3);
     REFUSED(by_all, "-1 rows", c.m.rows = -1);
     REFUSED(by_all, "2147483601 columns", c.m.columns = LK_SPARSE_MAX_SIDE + 1LL);
@@ -67,8 +66,7 @@ static void bad_descriptions_are_refused(void **state) {
     REFUSED(by_all, "values", c.m.values.strides[0] = 16);
 }
 
-static void bad_indices_are_refused(void **state) {
-    (void)state;
+static void bad_indices_are_refused(void **) {
     REFUSED(by_all, "from 1 to 3", c.m.row_indices = INTS(1, 2, 3));
     REFUSED(by_all, "from 0 to 4", c.m.row_indices = INTS(0, 2, 4));
     REFUSED(by_all, "row 1 starts at 9", c.m.row_indices = LONGS(0, 9, 3));
@@ -99,8 +97,7 @@ static void by_runs(const call *c, const char *words) {
     }
 }
 
-static void bad_vectors_are_refused(void **state) {
-    (void)state;
+static void bad_vectors_are_refused(void **) {
     REFUSED(by_runs, "x has 4", c.x.shape[0] = 4);
     REFUSED(by_runs, "y has 3", c.y.shape[0] = 3);
     REFUSED(by_runs, "rank 2", c.x = lk_array_image(ones, LK_F64, 3, 1));
@@ -113,8 +110,7 @@ static void bad_vectors_are_refused(void **state) {
     REFUSED(by_runs, "must be real", c.scales.beta_imaginary = 1);
 }
 
-static void missing_and_mismatched_arguments_are_refused(void **state) {
-    (void)state;
+static void missing_and_mismatched_arguments_are_refused(void **) {
     call c = sound_call();
     const lk_device *device = subjects[1].device;
     lk_spmv_plan *plan = NULL;
@@ -147,8 +143,7 @@ static void missing_and_mismatched_arguments_are_refused(void **state) {
     lk_spmv_plan_destroy(NULL);
 }
 
-static void arrays_of_length_0_need_no_data(void **state) {
-    (void)state;
+static void arrays_of_length_0_need_no_data(void **) {
     const lk_array none = lk_array_vector(NULL, LK_S32, 0), x = lk_array_vector(NULL, LK_F64, 0);
     const lk_sparse matrix = {LK_SPARSE_COO, 2, 0, none, none, x};
     EACH_SUBJECT (s) {

@@ -22,8 +22,7 @@ static void assert_sorted(const lk_sparse *csr) {
     }
 }
 
-static void compressing_sorts_and_adds_up(void **state) {
-    (void)state;
+static void compressing_sorts_and_adds_up(void **) {
     for (const lk_case *c = lk_spmv_checks; c->name; c++) {
         if (!strstr(c->name, "layout-") && !strstr(c->name, "shape-"))
             continue;
@@ -55,8 +54,7 @@ static lk_spmv_difference compare(const product *p) {
     return found;
 }
 
-static void comparing_allows_the_stated_error(void **state) {
-    (void)state;
+static void comparing_allows_the_stated_error(void **) {
     static const char *const names[] = {"f32-band-full", "f64-band-full", "layout-csr-transposed",
                                         "layout-csr-conjugated"};
     for (int i = 0; i < LK_COUNT(names); i++) {
@@ -85,8 +83,7 @@ static void comparing_allows_the_stated_error(void **state) {
     }
 }
 
-static void comparing_accepts_the_infinities_that_belong(void **state) {
-    (void)state;
+static void comparing_accepts_the_infinities_that_belong(void **) {
     product p = product_create(find_case("f32-diagonals-full"));
     lk_vector_set(&p.x, 100, INFINITY);
     lk_vector_set(&p.x, 200, NAN);
@@ -100,8 +97,7 @@ static void comparing_accepts_the_infinities_that_belong(void **state) {
     product_destroy(&p);
 }
 
-static void duplicates_that_overflow_are_refused(void **state) {
-    (void)state;
+static void duplicates_that_overflow_are_refused(void **) {
     const int32_t zeros[] = {0, 0};
     const float values[] = {1, 3e38F, 1, 3e38F};
     const lk_array indices = lk_array_vector(zeros, LK_S32, 2);
@@ -124,8 +120,7 @@ static int64_t count_wrong(double x, double y, const lk_spmv_scales *scales, dou
     return found.wrong;
 }
 
-static void comparing_minds_scales_and_signs(void **state) {
-    (void)state;
+static void comparing_minds_scales_and_signs(void **) {
     const lk_spmv_scales scales = {.alpha = 2, .beta = -1};
     const double allowed = 5 * DBL_EPSILON * (2 * 15 + 30);
     assert_int_equal(count_wrong(5, 0.9 * allowed, &scales, 30), 0);
@@ -137,8 +132,7 @@ static void comparing_minds_scales_and_signs(void **state) {
     assert_int_equal(count_wrong(NAN, INFINITY, NULL, 0), 1);
 }
 
-static void the_suite_is_sorted_csr(void **state) {
-    (void)state;
+static void the_suite_is_sorted_csr(void **) {
     static const double lengths[LK_SUITE_KINDS] = {24, 7, 48, 12, 12, 14, 5};
     for (lk_suite_kind kind = 0; kind < LK_SUITE_KINDS; kind++) {
         lk_sparse csr;

@@ -24,8 +24,7 @@ static void check_rows(const lk_array *y) {
     memset(y->data, 0, (size_t)lk_array_bytes(y));
 }
 
-static void entries_past_31_bits_are_reached(void **state) {
-    (void)state;
+static void entries_past_31_bits_are_reached(void **) {
     const lk_device_options options = {.name = getenv("LOCKSTEP_TEST_HUGE")};
     if (!options.name)
         skip();

@@ -61,8 +61,7 @@ static void check_resident(const product *p, const subject *s) {
         lk_array_destroy(s->device, arrays[i]);
 }
 
-static void matrices_and_vectors_may_be_on_a_gpu(void **state) {
-    (void)state;
+static void matrices_and_vectors_may_be_on_a_gpu(void **) {
     static const char *const names[] = {
         "f32-core-mixed",     "f64-core-scaled",  "layout-csr-wide",  "layout-csr-messy",
         "layout-csr-adjoint", "layout-csc-messy", "layout-coo-messy", "values-none",
@@ -76,8 +75,7 @@ static void matrices_and_vectors_may_be_on_a_gpu(void **state) {
     }
 }
 
-static void a_bad_index_on_a_gpu_is_refused(void **state) {
-    (void)state;
+static void a_bad_index_on_a_gpu_is_refused(void **) {
     product p = product_create(find_case("f32-core-mixed"));
     lk_vector_set(&p.matrix.column_indices, 4321, p.c.columns);
     EACH_SUBJECT (s) {
@@ -96,8 +94,7 @@ static void a_bad_index_on_a_gpu_is_refused(void **state) {
     product_destroy(&p);
 }
 
-static void a_plan_needs_neither_its_matrix_nor_its_device(void **state) {
-    (void)state;
+static void a_plan_needs_neither_its_matrix_nor_its_device(void **) {
     EACH_SUBJECT (s) {
         product p = product_create(find_case("f64-core-scaled"));
         lk_device *device = NULL;
@@ -116,8 +113,7 @@ static void a_plan_needs_neither_its_matrix_nor_its_device(void **state) {
     }
 }
 
-static void a_run_allocates_nothing(void **state) {
-    (void)state;
+static void a_run_allocates_nothing(void **) {
     product p = product_create(find_case("reordered-f64"));
     EACH_SUBJECT (s) {
         allocations = 0;
@@ -169,15 +165,13 @@ static void fail_each_allocation(const char *name) {
     product_destroy(&p);
 }
 
-static void a_failed_allocation_leaks_nothing(void **state) {
-    (void)state;
+static void a_failed_allocation_leaks_nothing(void **) {
     fail_each_allocation("layout-coo-adjoint");
     fail_each_allocation("length-2049");
 }
 
 /* A GPU's arrays are replaced one by one, and a failure may come between two. */
-static void a_failed_update_gives_no_wrong_product(void **state) {
-    (void)state;
+static void a_failed_update_gives_no_wrong_product(void **) {
     product p = product_create(find_case("f32-stencil"));
     product other = product_create(find_case("f32-stencil"));
     for (int64_t at = 0; at < other.matrix.values.shape[0]; at++)
@@ -216,8 +210,7 @@ static void *plan_on_the_cpu(void *context) {
 }
 
 /* That is all that musl gives a thread. */
-static void a_plan_fits_a_stack_of_128_kib(void **state) {
-    (void)state;
+static void a_plan_fits_a_stack_of_128_kib(void **) {
     product p = product_create(find_case("reordered-c128"));
     pthread_attr_t attributes;
     pthread_t thread;

@@ -11,8 +11,7 @@ static uint codes_of(int offset_bytes, int run, int values) {
                   values << SPMV_VALUES_AT);
 }
 
-static void each_form_compiles(void **state) {
-    (void)state;
+static void each_form_compiles(void **) {
     static const lk_type types[] = {LK_F32, LK_F64, LK_C64, LK_C128};
     static spmv_slice all[SLICES];
     for (int i = 0; i < LK_COUNT(gpus); i++)

@@ -10,8 +10,7 @@ static lk_spmv_description describe(const lk_spmv_plan *plan) {
 }
 
 /* This also keeps the table of cases on the paths that its names promise. */
-static void cases_get_the_encoding_that_suits_them(void **state) {
-    (void)state;
+static void cases_get_the_encoding_that_suits_them(void **) {
     static const struct {
         const char *name;
         int columns, values; /* the codes of most entries */
@@ -64,8 +63,7 @@ static void cases_get_the_encoding_that_suits_them(void **state) {
 }
 
 /* The values stay as wide, narrow, widen, and narrow again. */
-static void new_values_take_any_encoding(void **state) {
-    (void)state;
+static void new_values_take_any_encoding(void **) {
     static const char *const names[] = {
         "f32-core-mixed",   "f64-core-scaled",    "f64-stencil-holes",     "c64-triples-16",
         "layout-coo-messy", "layout-csr-adjoint", "layout-csr-transposed", "layout-csc",
@@ -94,8 +92,7 @@ static void new_values_take_any_encoding(void **state) {
     }
 }
 
-static void a_pattern_takes_values_of_another_type(void **state) {
-    (void)state;
+static void a_pattern_takes_values_of_another_type(void **) {
     product p = product_create(find_case("layout-coo-pattern")), valued = product_create(&p.c);
     assert_ok(lk_vector_create(LK_F64, p.matrix.row_indices.shape[0], &valued.matrix.values));
     valued.c.options.spmv.distinct = LK_VALUES_MANY;
@@ -112,8 +109,7 @@ static void a_pattern_takes_values_of_another_type(void **state) {
     product_destroy(&valued);
 }
 
-static void a_refused_update_keeps_the_old_values(void **state) {
-    (void)state;
+static void a_refused_update_keeps_the_old_values(void **) {
     product p = product_create(find_case("windows-mixed"));
     const int64_t entries = p.matrix.values.shape[0];
     lk_array values;
@@ -139,8 +135,7 @@ static void a_refused_update_keeps_the_old_values(void **state) {
     product_destroy(&p);
 }
 
-static void narrowing_counts_underflows_and_refuses_overflow(void **state) {
-    (void)state;
+static void narrowing_counts_underflows_and_refuses_overflow(void **) {
     static const int32_t rows[] = {0, 1, 2, 3, 4, 4}, columns[] = {0, 0, 0, 0, 0, 0};
     double values[] = {1e-60, 1e-40, 0, -INFINITY, 0.1, 0};
     const lk_sparse matrix = {LK_SPARSE_COO,

@@ -63,15 +63,13 @@ static void check_case(const lk_case *c) {
     product_destroy(&bad_values);
 }
 
-static void every_case_is_exact_with_and_without_infinities(void **state) {
-    (void)state;
+static void every_case_is_exact_with_and_without_infinities(void **) {
     for (const lk_case *c = lk_spmv_checks; c->name; c++)
         check_case(c);
 }
 
 /* Holes in a stencil share their slot's value, so they must be left out, not multiplied by 0. */
-static void an_infinite_shared_value_skips_the_holes(void **state) {
-    (void)state;
+static void an_infinite_shared_value_skips_the_holes(void **) {
     product p = product_create(find_case("f32-stencil-holes"));
     for (lk_entry e = {0}; lk_entry_next(&p.matrix, &(lk_spmv_options){0}, &e);)
         if (e.row == e.column)
@@ -98,8 +96,7 @@ static void run_both(const product *p, const lk_device *device, const lk_array *
         lk_spmv(device, &p->matrix, &p->x, single, &p->c.options.spmv.options, NULL, NULL, NULL));
 }
 
-static void threads_and_runs_change_no_bit(void **state) {
-    (void)state;
+static void threads_and_runs_change_no_bit(void **) {
     lk_case cases[] = {*find_case("windows-mixed"), *find_case("reordered-f64"),
                        *find_case("shape-huge-row"), *find_case("windows-mixed")};
     cases[3].options.spmv.messy = cases[3].options.spmv.options.transpose = true;

@@ -20,8 +20,7 @@ static lk_stereo_options resolve(int columns, const lk_stereo_options *options) 
     return resolved;
 }
 
-static void the_default_range_is_a_quarter_of_the_width(void **state) {
-    (void)state;
+static void the_default_range_is_a_quarter_of_the_width(void **) {
     static const int expected[][2] = {{1, 16}, {64, 16}, {65, 32}, {450, 128}, {1920, 480}};
     for (int i = 0; i < LK_COUNT(expected); i++)
         assert_int_equal(resolve(expected[i][0], NULL).disparities, expected[i][1]);
@@ -38,8 +37,7 @@ static int steps_on(lk_stereo_options o) {
     return count;
 }
 
-static void every_step_but_fill_is_on_by_default(void **state) {
-    (void)state;
+static void every_step_but_fill_is_on_by_default(void **) {
     const lk_stereo_options usual = resolve(64, NULL);
     assert_int_equal(steps_on(usual), 6);
     assert_int_equal(usual.min_disparity, 0);
@@ -48,16 +46,14 @@ static void every_step_but_fill_is_on_by_default(void **state) {
     assert_int_equal(steps_on(resolve(64, &(lk_stereo_options){.speckle = LK_OFF})), 5);
 }
 
-static void raw_turns_off_the_steps_that_are_not_given(void **state) {
-    (void)state;
+static void raw_turns_off_the_steps_that_are_not_given(void **) {
     assert_int_equal(steps_on(resolve(64, &(lk_stereo_options){.raw = true})), 0);
     const lk_stereo_options one = resolve(64, &(lk_stereo_options){.raw = true, .uniqueness = 9});
     assert_int_equal(steps_on(one), 1);
     assert_int_equal(one.uniqueness, 9);
 }
 
-static void bad_options_are_named(void **state) {
-    (void)state;
+static void bad_options_are_named(void **) {
     static const struct {
         lk_stereo_options options;
         const char *words;
@@ -83,8 +79,7 @@ static void bad_options_are_named(void **state) {
                      LK_ERROR_ARGUMENT, cases[i].words);
 }
 
-static void bad_shapes_are_named(void **state) {
-    (void)state;
+static void bad_shapes_are_named(void **) {
     static const struct {
         lk_array like;
         const char *words;
@@ -103,8 +98,7 @@ static void bad_shapes_are_named(void **state) {
                      cases[i].words);
 }
 
-static void missing_arguments_are_errors(void **state) {
-    (void)state;
+static void missing_arguments_are_errors(void **) {
     const lk_array like = lk_array_image(NULL, LK_U8, 9, 9);
     lk_stereo_plan *plan = plan_on("cpu", &like, NULL);
     lk_stereo_plan *other = NULL;
@@ -119,8 +113,7 @@ static void missing_arguments_are_errors(void **state) {
     lk_stereo_plan_destroy(NULL);
 }
 
-static void a_run_refuses_arrays_that_do_not_fit_and_the_plan_survives(void **state) {
-    (void)state;
+static void a_run_refuses_arrays_that_do_not_fit_and_the_plan_survives(void **) {
     pair p = wall_at(4);
     const struct {
         int place;

@@ -42,8 +42,7 @@ static lk_targets targets;
 static lk_family faulty;
 static lk_sample sample;
 
-static int set_up(void **state) {
-    (void)state;
+static int set_up(void **) {
     faulty = lk_stereo_family;
     faulty.run = run_badly;
     if (lk_targets_list(true, 0, &targets) != LK_OK)
@@ -52,14 +51,12 @@ static int set_up(void **state) {
     return lk_sample_create(&faulty, &scene, 1, "reference", &sample) != LK_OK;
 }
 
-static int tear_down(void **state) {
-    (void)state;
+static int tear_down(void **) {
     lk_sample_destroy(&sample);
     return 0;
 }
 
-static void checking_names_each_fault(void **state) {
-    (void)state;
+static void checking_names_each_fault(void **) {
     static const char *const words[] = {
         [NO_FAULT] = "",
         [WRONG_BIT] = "output 0: 1 of 800 elements differ; the first, at x 13, y 7",
@@ -76,8 +73,7 @@ static void checking_names_each_fault(void **state) {
     }
 }
 
-static void timing_checks_what_it_timed(void **state) {
-    (void)state;
+static void timing_checks_what_it_timed(void **) {
     const lk_effort effort = {.seconds = 1e-3, .limit = 60};
     for (chosen = NO_FAULT; chosen <= WRONG_BIT; chosen++) {
         lk_measurement m;
@@ -87,8 +83,7 @@ static void timing_checks_what_it_timed(void **state) {
     }
 }
 
-static void a_target_is_named_by_whole_words(void **state) {
-    (void)state;
+static void a_target_is_named_by_whole_words(void **) {
     const lk_target target = {.name = "cpu:avx512"};
     assert_true(lk_target_matches(&target, "cpu") && lk_target_matches(&target, "avx512") &&
                 lk_target_matches(&target, "cpu:avx512"));

@@ -14,8 +14,7 @@ enum {
 static const lk_stereo_options all_steps = {.fill = true};
 
 /* Large enough to be shared among threads. */
-static void a_run_allocates_nothing(void **state) {
-    (void)state;
+static void a_run_allocates_nothing(void **) {
     enum {
         SIDE = 400
     };
@@ -58,8 +57,7 @@ static void *plan_and_run(void *context) {
     return NULL;
 }
 
-static void plans_on_one_device_run_side_by_side(void **state) {
-    (void)state;
+static void plans_on_one_device_run_side_by_side(void **) {
     static worker workers[THREADS];
     pthread_t threads[THREADS];
     lk_stereo_plan *plan = plan_on("cpu", NULL, &all_steps);
@@ -89,8 +87,7 @@ static void match_with_old_and_new_plans(void) {
     assert_all_near(&p, middle, 6, 0.25F);
 }
 
-static void a_forked_child_can_match(void **state) {
-    (void)state;
+static void a_forked_child_can_match(void **) {
     inherited = plan_on("cpu", NULL, &(lk_stereo_options){.disparities = 1024});
     match_with_old_and_new_plans();
     in_child(match_with_old_and_new_plans);
@@ -110,8 +107,7 @@ static void watch(void *context, double fraction) {
     w->calls++;
 }
 
-static void progress_rises_and_time_is_reported(void **state) {
-    (void)state;
+static void progress_rises_and_time_is_reported(void **) {
     pair p = wall_at(2);
     watcher w = {.thread = pthread_self()};
     lk_timing timing = {-1, -1, -1};
@@ -123,8 +119,7 @@ static void progress_rises_and_time_is_reported(void **state) {
     assert_true(timing.upload == 0 && timing.compute > 0 && timing.download == 0);
 }
 
-static void auto_keeps_a_small_pair_on_the_cpu(void **state) {
-    (void)state;
+static void auto_keeps_a_small_pair_on_the_cpu(void **) {
     lk_stereo_plan *plan = plan_on("auto", NULL, NULL);
     lk_device_info info;
     lk_device_describe(lk_stereo_plan_device(plan), &info);

@@ -2,8 +2,7 @@
 #include "stereo/gpu/shape.h"
 #include "tests/runtime/compiles.h"
 
-static void the_fixed_programs_compile(void **state) {
-    (void)state;
+static void the_fixed_programs_compile(void **) {
     for (int i = 0; i < LK_COUNT(gpus); i++) {
         assert_compiles(&lk_stereo_basic_source, gpus[i].sm);
         assert_compiles(&lk_stereo_filter_source, gpus[i].sm);
@@ -11,8 +10,7 @@ static void the_fixed_programs_compile(void **state) {
 }
 
 /* Both types and both widths of sum, at the ends of the window and of the range. */
-static void the_matcher_compiles_in_each_of_its_forms(void **state) {
-    (void)state;
+static void the_matcher_compiles_in_each_of_its_forms(void **) {
     static const struct {
         lk_type type;
         lk_stereo_options options;

@@ -19,8 +19,7 @@ static void create_frames(const lk_device *gpu) {
     }
 }
 
-static int destroy_frames(void **state) {
-    (void)state;
+static int destroy_frames(void **) {
     for (int i = 0; i < FRAMES; i++) {
         lk_frame_destroy(&frames[i]);
         lk_sample_destroy(&samples[i]);
@@ -43,8 +42,7 @@ static void assert_frames_right(int count) {
     }
 }
 
-static void queued_runs_of_two_plans_need_one_wait(void **state) {
-    (void)state;
+static void queued_runs_of_two_plans_need_one_wait(void **) {
     create_frames(this_gpu());
     lk_stereo_plan *plans[] = {plan_for_frames(this_gpu()), plan_for_frames(this_gpu())};
     for (int i = 0; i < FRAMES; i++)
@@ -55,8 +53,7 @@ static void queued_runs_of_two_plans_need_one_wait(void **state) {
     lk_stereo_plan_destroy(plans[1]);
 }
 
-static void a_plan_may_be_destroyed_while_its_runs_are_queued(void **state) {
-    (void)state;
+static void a_plan_may_be_destroyed_while_its_runs_are_queued(void **) {
     create_frames(this_gpu());
     lk_stereo_plan *plan = plan_for_frames(this_gpu());
     for (int i = 0; i < FRAMES; i++)
@@ -65,8 +62,7 @@ static void a_plan_may_be_destroyed_while_its_runs_are_queued(void **state) {
     assert_frames_right(FRAMES);
 }
 
-static void auto_follows_the_arrays_and_timing_comes_from_the_device(void **state) {
-    (void)state;
+static void auto_follows_the_arrays_and_timing_comes_from_the_device(void **) {
     create_frames(this_gpu());
     lk_device *automatic = NULL;
     assert_ok(lk_device_open(&(lk_device_options){.name = "auto"}, &automatic));

@@ -1,8 +1,7 @@
 /* Scores of a disparity map. */
 #include "pair.h"
 
-static void each_kind_of_pixel_counts_where_it_should(void **state) {
-    (void)state;
+static void each_kind_of_pixel_counts_where_it_should(void **) {
     /* Right, exactly 2 off, over 2 off, a hole and a negative one; then five with no truth. */
     const float found[2][5] = {{10, 12, 7.9F, NAN, -3}, {1, 1, 1, NAN, NAN}};
     const float known[2][5] = {{10, 10, 10, 10, -4}, {0, INFINITY, NAN, 0, -INFINITY}};
@@ -15,8 +14,7 @@ static void each_kind_of_pixel_counts_where_it_should(void **state) {
     assert_true(scores.density == 70 && isnan(scores.bad2) && isnan(scores.bad2_valid));
 }
 
-static void each_map_has_its_own_stride(void **state) {
-    (void)state;
+static void each_map_has_its_own_stride(void **) {
     float found[2][3] = {{20, 20, NAN}, {5, 9, NAN}};
     const float known[2][2] = {{5, 5}, {20, 20}};
     const lk_array flipped = {found[1], LK_F32, 2, {2, 2}, .strides = {-12, 4}};
@@ -26,8 +24,7 @@ static void each_map_has_its_own_stride(void **state) {
     assert_true(scores.density == 100 && scores.bad2 == 25 && scores.bad2_valid == 25);
 }
 
-static void maps_that_do_not_fit_are_refused(void **state) {
-    (void)state;
+static void maps_that_do_not_fit_are_refused(void **) {
     const float values[6] = {0};
     const lk_array wide = lk_array_image(values, LK_F32, 2, 3);
     const lk_array tall = lk_array_image(values, LK_F32, 3, 2);

@@ -23,8 +23,7 @@ static pair unrelated_dots(uint32_t levels) {
     return p;
 }
 
-static void a_shifted_pair_gives_its_shift(void **state) {
-    (void)state;
+static void a_shifted_pair_gives_its_shift(void **) {
     for (int shift = -10; shift <= 14; shift += 6) {
         pair p = wall_at(shift);
         match(&p, (lk_stereo_options){.min_disparity = -10, .disparities = 25});
@@ -32,8 +31,7 @@ static void a_shifted_pair_gives_its_shift(void **state) {
     }
 }
 
-static void it_answers_where_only_part_of_the_range_is_in_view(void **state) {
-    (void)state;
+static void it_answers_where_only_part_of_the_range_is_in_view(void **) {
     pair p = wall_at(3);
     match(&p, (lk_stereo_options){.disparities = 200});
     assert_all_near(&p, ((box){6, 0, COLUMNS - 12, ROWS}), 3, 0.5F);
@@ -59,8 +57,7 @@ static int textbook(pair *p, const lk_stereo_options *o, int x, int y) {
     return best;
 }
 
-static void raw_is_the_textbook_method(void **state) {
-    (void)state;
+static void raw_is_the_textbook_method(void **) {
     static const lk_stereo_options cases[] = {
         {.raw = true, .window = 3, .disparities = 120, .min_disparity = -7},
         {.raw = true, .window = 9, .disparities = 11, .min_disparity = 3},
@@ -74,8 +71,7 @@ static void raw_is_the_textbook_method(void **state) {
     }
 }
 
-static void the_prefilter_survives_a_change_of_lighting(void **state) {
-    (void)state;
+static void the_prefilter_survives_a_change_of_lighting(void **) {
     pair p = wall_at(5);
     for (int y = 0; y < ROWS; y++)
         for (int x = 0; x < COLUMNS; x++) {
@@ -88,8 +84,7 @@ static void the_prefilter_survives_a_change_of_lighting(void **state) {
     assert_all_near(&p, inside, 5, 0);
 }
 
-static void subpixel_finds_the_shift_of_a_ramp(void **state) {
-    (void)state;
+static void subpixel_finds_the_shift_of_a_ramp(void **) {
     for (int quarters = 0; quarters < 4; quarters++) {
         pair p = {0};
         for (int y = 0; y < ROWS; y++)
@@ -102,8 +97,7 @@ static void subpixel_finds_the_shift_of_a_ramp(void **state) {
     }
 }
 
-static void texture_drops_a_flat_band(void **state) {
-    (void)state;
+static void texture_drops_a_flat_band(void **) {
     pair p = wall_at(5);
     memset(p.left[20], 90, 20 * sizeof p.left[0]);
     memset(p.right[20], 90, 20 * sizeof p.right[0]);
@@ -114,8 +108,7 @@ static void texture_drops_a_flat_band(void **state) {
     assert_all_near(&p, ((box){inside.x, 0, inside.width, 22}), 5, 0);
 }
 
-static void uniqueness_drops_a_repeating_pattern(void **state) {
-    (void)state;
+static void uniqueness_drops_a_repeating_pattern(void **) {
     pair p = wall_at(1);
     for (int y = 0; y < ROWS / 2; y++)
         for (int x = 0; x < COLUMNS; x++) {
@@ -130,8 +123,7 @@ static void uniqueness_drops_a_repeating_pattern(void **state) {
     assert_all_near(&p, ((box){inside.x, ROWS / 2, inside.width, ROWS / 2}), 1, 0);
 }
 
-static void left_right_drops_what_the_right_view_cannot_see(void **state) {
-    (void)state;
+static void left_right_drops_what_the_right_view_cannot_see(void **) {
     pair p = card_before_wall();
     const box hidden = {card.x - 10, card.y + 2, 8, card.height - 4};
     match(&p, (lk_stereo_options){.raw = true, .window = 5, .left_right = 1});
@@ -159,8 +151,7 @@ static int flood(const pair *p, int range, int start, bool *seen, int *members) 
     return count;
 }
 
-static void speckle_drops_exactly_the_small_regions(void **state) {
-    (void)state;
+static void speckle_drops_exactly_the_small_regions(void **) {
     for (int range = 1; range <= 4; range += 3) {
         lk_stereo_options options = {.raw = true, .window = 5, .disparities = 16};
         pair before = unrelated_dots(256);
@@ -187,8 +178,7 @@ static float nearest_valid(const float *row, int x, int step) {
     return x >= 0 && x < COLUMNS ? row[x] : NAN;
 }
 
-static void fill_takes_the_smaller_neighbour_in_the_row(void **state) {
-    (void)state;
+static void fill_takes_the_smaller_neighbour_in_the_row(void **) {
     pair holed = card_before_wall();
     memset(holed.left, 0, 8 * sizeof holed.left[0]); /* rows with nothing to fill from */
     pair filled = holed;
@@ -204,8 +194,7 @@ static void fill_takes_the_smaller_neighbour_in_the_row(void **state) {
         }
 }
 
-static void the_defaults_recover_the_generated_scene(void **state) {
-    (void)state;
+static void the_defaults_recover_the_generated_scene(void **) {
     enum {
         HEIGHT = 270,
         WIDTH = 480

@@ -78,8 +78,7 @@ static inline lk_s32 lk_s32_load_u16(const void *from) {
     return (lk_s32)vmovl_u16(vld1_u16(from));
 }
 
-static inline lk_u8 lk_u8_load_blocks(const uint8_t *from, int64_t step) {
-    (void)step;
+static inline lk_u8 lk_u8_load_blocks(const uint8_t *from, int64_t) {
     return (lk_u8)vld1q_u8(from);
 }
 

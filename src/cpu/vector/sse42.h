@@ -77,8 +77,7 @@ static inline lk_s32 lk_s32_load_u16(const void *from) {
     return (lk_s32)_mm_cvtepu16_epi32(_mm_loadu_si64(from));
 }
 
-static inline lk_u8 lk_u8_load_blocks(const uint8_t *from, int64_t step) {
-    (void)step;
+static inline lk_u8 lk_u8_load_blocks(const uint8_t *from, int64_t) {
     return (lk_u8)_mm_loadu_si128((const __m128i *)(from));
 }
 

@@ -2,7 +2,6 @@
 #ifndef LK_GPU_PRELUDE_HOST_H
 #define LK_GPU_PRELUDE_HOST_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

@@ -35,7 +35,7 @@ static void convert_dense(const signal_coding *c, const uchar *from, int vectors
 /* For samples of several channels, and for those too few to fill a vector. */
 static void convert_picked(const signal_coding *c, const uchar *samples, int count, float *to,
                            bool stream) {
-    uchar picked[PICKED_SAMPLES * 16] __attribute__((aligned(LK_VECTOR_BYTES)));
+    alignas(LK_VECTOR_BYTES) uchar picked[PICKED_SAMPLES * 16];
     for (int64_t first = 0; first < count; first += PICKED_SAMPLES) {
         const int taken = (int)lk_min(count - first, PICKED_SAMPLES), numbers = taken * c->parts;
         uchar *rest = picked + numbers / LANES * LANES * c->bytes;

@@ -98,8 +98,7 @@ static void fold_tile(const folding *f, int row, int first) {
                f->first_row + (int64_t)row * sums->engine->bins.count);
 }
 
-static void fold_tiles(void *context, int64_t task, int worker) {
-    (void)worker;
+static void fold_tiles(void *context, int64_t task, int) {
     const folding *f = context;
     for (int piece = (int)task * f->each; piece < lk_min((task + 1) * f->each, f->pieces); piece++)
         fold_tile(f, piece / f->tiles, piece % f->tiles * f->tile);

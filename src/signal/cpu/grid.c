@@ -84,8 +84,7 @@ typedef struct table {
     float *floats;
 } table;
 
-static void fill_entries(void *context, int64_t task, int worker) {
-    (void)worker;
+static void fill_entries(void *context, int64_t task, int) {
     const table *t = context;
     const int64_t entries = lk_divide_up(t->width, t->lanes) * t->height;
     for (int64_t entry = task * TASK_LINES; entry < lk_min((task + 1) * TASK_LINES, entries);

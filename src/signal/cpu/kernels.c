@@ -38,8 +38,7 @@ static rows find_rows(const lk_signal_task *task, const centre *found, int64_t b
                   .points = (signal_point *)task->blocks[0] + block * l->grids[0].pitch};
 }
 
-static void transform_block(void *context, int64_t block, int worker) {
-    (void)worker;
+static void transform_block(void *context, int64_t block, int) {
     frame *f = context;
     const lk_signal_setup *s = f->task->layout->setup;
     const lk_signal_grid *grid = &f->task->layout->grids[0];

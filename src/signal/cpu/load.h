@@ -110,7 +110,7 @@ static int count_direct(const rows *r, const uchar *end) {
 
 static void load_picked(const rows *r) {
     const signal_coding *c = &r->layout->setup->coding;
-    uchar picked[PICKED_ROWS * LANES * 16] __attribute__((aligned(LK_VECTOR_BYTES)));
+    alignas(LK_VECTOR_BYTES) uchar picked[PICKED_ROWS * LANES * 16];
     rows dense = *r;
     dense.from = picked;
     dense.stride = LANES * c->bytes * c->parts;

@@ -49,7 +49,8 @@ LK_INLINE lanes combine(int taps, quantity wanted, int threshold, lanes dx, lane
 }
 #endif
 
-LK_INLINE lanes filter_vector_along(int taps, quantity wanted, int threshold, filtered in, int x) {
+LK_INLINE lanes filter_vector_along(int taps, quantity wanted, [[maybe_unused]] int threshold,
+                                    filtered in, int x) {
     lanes smooth[SOBEL_MOST_SIZE] = {0}, slope[SOBEL_MOST_SIZE] = {0};
     for (int i = 0; i <= 2 * sobel_radius(taps); i++) {
         smooth[i] = *(const lanes_unaligned *)&in.smooth[x + i];
@@ -60,7 +61,6 @@ LK_INLINE lanes filter_vector_along(int taps, quantity wanted, int threshold, fi
     if (wanted > DY)
         return combine(taps, wanted, threshold, dx, dy);
 #endif
-    (void)threshold;
     lanes result = wanted == DX ? dx : dy;
 #ifdef SOBEL_FLOAT
     const lk_s32 is_number = result == result; // NOLINT(misc-redundant-expression)
@@ -70,8 +70,8 @@ LK_INLINE lanes filter_vector_along(int taps, quantity wanted, int threshold, fi
 }
 
 /* A vector of results from column `x` on: one of lanes or, if `bytes`, two narrowed to bytes. */
-LK_INLINE lk_u8 find_results(int taps, quantity wanted, bool bytes, int threshold, filtered in,
-                             int x) {
+LK_INLINE lk_u8 find_results(int taps, quantity wanted, [[maybe_unused]] bool bytes, int threshold,
+                             filtered in, int x) {
     const lanes first = filter_vector_along(taps, wanted, threshold, in, x);
 #ifdef SOBEL_NARROW
     if (bytes) {
@@ -82,7 +82,6 @@ LK_INLINE lk_u8 find_results(int taps, quantity wanted, bool bytes, int threshol
                            : lk_s16_saturate(lk_s16_abs(first), lk_s16_abs(second));
     }
 #endif
-    (void)bytes;
     return (lk_u8)first;
 }
 

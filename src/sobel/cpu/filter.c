@@ -8,8 +8,6 @@
 #include "sobel/cpu/along.h"
 #include "sobel/cpu/derive.h"
 
-#include <stdalign.h>
-
 enum {
     AHEAD = SOBEL_MOST_SIZE,         /* after a window's rows comes one to fetch meanwhile */
     PADDED_CHUNK = CHUNK + 6 * LANES /* room for a border, and for whole vectors of bytes */
@@ -23,7 +21,7 @@ typedef struct buffers {
     alignas(LK_CACHE_LINE) uchar results[4 * CHUNK];
 } buffers;
 
-_Static_assert(sizeof(buffers) <= LK_SOBEL_SCRATCH_BYTES, "the buffers fit a thread's scratch");
+static_assert(sizeof(buffers) <= LK_SOBEL_SCRATCH_BYTES, "the buffers fit a thread's scratch");
 
 /* A row of results: the rows of the image that it reads, null where they are zero. */
 typedef struct line {

@@ -32,11 +32,11 @@ LK_INLINE bool serves(int bytes, int taps) {
     return (bytes == 4) == IS_FLOAT && sobel_is_narrow(&s) == (sizeof(lane) == 2);
 }
 
-LK_INLINE lanes load_samples(int bytes, const uchar *from) {
+LK_INLINE lanes load_samples([[maybe_unused]] int bytes, const uchar *from) {
 #if defined(SOBEL_NARROW)
-    return (void)bytes, lk_s16_load_u8(from);
+    return lk_s16_load_u8(from);
 #elif defined(SOBEL_FLOAT)
-    return (void)bytes, *(const lanes_unaligned *)from;
+    return *(const lanes_unaligned *)from;
 #else
     return bytes == 1 ? lk_s32_load_u8(from) : lk_s32_load_u16(from);
 #endif

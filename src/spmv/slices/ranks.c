@@ -41,8 +41,7 @@ typedef struct census {
     uint *uses;    /* for each share, by column */
 } census;
 
-static void count_share(void *context, int64_t share, int worker) {
-    (void)worker;
+static void count_share(void *context, int64_t share, int) {
     const census *c = context;
     const lk_spmv_pattern *p = c->pattern;
     uint *uses = memset(c->uses + share * p->columns, 0, (size_t)p->columns * sizeof *uses);

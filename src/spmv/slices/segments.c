@@ -84,8 +84,7 @@ static bool may_cut(const cutting *c, int64_t row) {
     return tiles >= c->rule.spread;
 }
 
-static void cut_piece(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void cut_piece(void *context, int64_t piece, int) {
     const cutting *c = context;
     const lk_spmv_pattern *p = c->pattern;
     const int64_t end = lk_spmv_piece_start(lk_spmv_pattern_starts(p), p->rows, piece + 1);

@@ -32,8 +32,7 @@ static lk_stereo_band band_at(const cpu_state *cpu, int64_t index) {
     return (lk_stereo_band){top, (int)((index + 1) * height / cpu->bands) - top};
 }
 
-static void finish_band(void *context, int64_t index, int worker) {
-    (void)worker;
+static void finish_band(void *context, int64_t index, int) {
     const cpu_state *cpu = context;
     const lk_stereo_band band = band_at(cpu, index);
     for (int y = band.top; y < band.top + band.rows; y++) {

@@ -70,11 +70,10 @@ LK_INLINE packet splat_packet(sample value) {
     return (packet){0} + value;
 }
 
-LK_INLINE vector widen(packet value, int half) {
+LK_INLINE vector widen(packet value, [[maybe_unused]] int half) {
 #ifdef STEREO_SMALL
     return lk_s8_widen(value, half);
 #else
-    (void)half;
     return value;
 #endif
 }

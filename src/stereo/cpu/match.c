@@ -104,7 +104,7 @@ static void match_tile(const stereo_frame *frame, workspace *w, lk_stereo_band b
     const stereo_settings trimmed = trim_range(frame->settings, w, from + width);
     const stereo_settings *settings = &trimmed;
     const int64_t texture_columns = settings->texture ? lk_round_up(width, BATCH) + window - 1 : 0;
-    _Alignas(LK_CACHE_LINE) picks p = {0};
+    alignas(LK_CACHE_LINE) picks p = {0};
     lane texture[BATCH] = {0};
     fill_window(settings, w, from, width, texture_columns);
 
