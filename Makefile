@@ -59,10 +59,12 @@ test-sanitize: tools
 	$(call compile,$(BUILD)/sanitize,$(STRICT) $(TESTS) $(SANITIZE))
 	$(CTEST) $(BUILD)/sanitize
 
+# Debian's cross GCC is too old for C23, so this is also the build that tests Clang.
 test-neon:
 	@scripts/install.sh build neon
 	$(call compile,$(BUILD)/neon,$(STRICT) -DLOCKSTEP_COMMAND=OFF -DCMAKE_SYSTEM_NAME=Linux \
-	    -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc)
+	    -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=clang-22 \
+	    -DCMAKE_C_COMPILER_TARGET=aarch64-linux-gnu)
 	$(QEMU) $(BUILD)/neon/agree stereo neon
 	$(QEMU) $(BUILD)/neon/agree sobel neon --random 100 1
 	$(QEMU) $(BUILD)/neon/agree signal neon core power convert- random --random 30 1

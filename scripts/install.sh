@@ -1,9 +1,11 @@
 #!/bin/sh
 # Installs, with apt, whatever is missing from the named groups: build, test, peers, python, neon.
 # It looks for each tool or library itself, so one that came by another route counts.
+# The compiler and CMake are only checked, since apt's may be too old.
 set -eu
 
 missing=
+unfit=
 # need PACKAGE PROBE...
 need() {
     package=$1
@@ -11,8 +13,27 @@ need() {
     "$@" >/dev/null 2>&1 || missing="$missing $package"
 }
 
+# require MESSAGE PROBE...
+require() {
+    message=$1
+    shift
+    "$@" >/dev/null 2>&1 && return
+    echo "$message See docs/install.md." >&2
+    unfit=1
+}
+
+# The oldest versions are those of CMakeLists.txt.
+is_new_compiler() {
+    printf '#if __GNUC__ < 16 && __clang_major__ < 22\n#error\n#endif\n' | $1 -E -
+}
+
+is_new_cmake() {
+    version=$(cmake --version | sed -n 's/^cmake version //p')
+    printf '4.4\n%s\n' "$version" | sort --check --version-sort
+}
+
 has_libc() {
-    echo '#include <stdio.h>' | "$1" -E -
+    echo '#include <stdio.h>' | $1 -E -
 }
 
 has_python_headers() {
@@ -22,9 +43,10 @@ has_python_headers() {
 for group in "$@"; do
     case $group in
     build)
-        need gcc command -v "${CC:-cc}"
+        require "Lockstep needs GCC 16 or Clang 22, and '${CC:-cc}' is older or absent. Set CC." \
+            is_new_compiler "${CC:-cc}"
+        require "Lockstep needs CMake 4.4, and 'cmake' is older or absent." is_new_cmake
         need libc6-dev has_libc "${CC:-cc}"
-        need cmake command -v cmake
         need ninja-build command -v ninja
         need pkg-config command -v pkg-config
         need libarchive-dev pkg-config --exists libarchive
@@ -55,6 +77,8 @@ for group in "$@"; do
         need ca-certificates test -d /etc/ssl/certs
         ;;
     neon)
+        need clang-22 command -v clang-22
+        # Clang takes its linker and start-up files from this.
         need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
         need libc6-dev-arm64-cross has_libc aarch64-linux-gnu-gcc
         need qemu-user command -v qemu-aarch64
@@ -66,6 +90,7 @@ for group in "$@"; do
     esac
 done
 
+[ -z "$unfit" ] || exit 1
 [ -n "$missing" ] || exit 0
 sudo=
 [ "$(id -u)" = 0 ] || sudo=sudo
