@@ -5,16 +5,19 @@ import os
 import pytest
 from support import BUILD, ROOT, readme_example, run
 
-LANGUAGES = {"c": ("cc", "-std=c11"), "cpp": ("c++", "-std=c++20")}
+CC, CXX = os.environ.get("CC", "cc").split(), os.environ.get("CXX", "c++").split()
+LANGUAGES = {"c": (*CC, "-std=c23"), "cpp": (*CXX, "-std=c++23")}
+STRICT = ("-Wall", "-Wpedantic", "-Werror")
 USES_IO = """#include <lockstep/io.h>
 int main(void) {
     lk_array image;
     return lk_image_read("absent.png", &image) != LK_ERROR_FILE || !*lk_error_message();
 }
 """
-PROJECT = """cmake_minimum_required(VERSION 3.20)
+PROJECT = """cmake_minimum_required(VERSION 4.4)
 project(user C CXX)
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 find_package(lockstep 0.1 REQUIRED)
 foreach(language c cpp)
   foreach(library lockstep static)
@@ -58,6 +61,11 @@ def test_the_command_and_headers_are_there(prefix):
     assert found == wanted
 
 
+def test_each_header_stands_alone_in_c11(prefix):
+    include = prefix / "include"
+    run(*CC, "-std=c11", *STRICT, "-fsyntax-only", f"-I{include}", *include.rglob("*.h"))
+
+
 @pytest.mark.parametrize("name", ["liblockstep.so", "liblockstep_io.so"])
 def test_libraries_are_versioned_and_export_only_lk_names(libraries, name):
     dynamic = run("readelf", "--dynamic", libraries / name)
@@ -74,7 +82,7 @@ def test_libraries_are_versioned_and_export_only_lk_names(libraries, name):
 def test_pkg_config(libraries, language, source, package, printed):
     env = {"PKG_CONFIG_PATH": str(libraries / "pkgconfig")}
     flags = run("pkg-config", "--cflags", "--libs", package, env=env).split()
-    run(*LANGUAGES[language], "-Wall", "-Wpedantic", "-Werror", f"{source}.{language}", *flags)
+    run(*LANGUAGES[language], *STRICT, f"{source}.{language}", *flags)
     search = os.pathsep.join([str(libraries), os.environ.get("LD_LIBRARY_PATH", "")])
     assert run("./a.out", env={"LD_LIBRARY_PATH": search}) == printed
 
@@ -90,6 +98,6 @@ def test_cmake_package(prefix):
 def test_a_fully_static_program_has_the_cpu_and_says_why_no_more(libraries):
     env = {"PKG_CONFIG_PATH": str(libraries / "pkgconfig")}
     flags = run("pkg-config", "--static", "--cflags", "--libs", "lockstep", env=env).split()
-    run("cc", "-static", "readme.c", *flags)
+    run(*CC, "-static", "readme.c", *flags)
     assert run("./a.out") == ANSWER
     assert "-static" in run("sh", "-c", "./a.out 2>&1", env={"LOCKSTEP_DEVICE": "opencl"})
