@@ -54,7 +54,7 @@ lk_status lk_graph_outputs_check_space(const lk_graph_job *job) {
     for (int i = 0; i < LK_COUNT(job->writers) && job->source < 0; i++) {
         struct statvfs disk;
         const int file = job->writers[i] ? lk_result_writer_descriptor(job->writers[i]) : -1;
-        if (fstat(file, &disks[i]) != 0 || !S_ISREG(disks[i].st_mode) ||
+        if (file < 0 || fstat(file, &disks[i]) != 0 || !S_ISREG(disks[i].st_mode) ||
             fstatvfs(file, &disk) != 0 || !disk.f_blocks)
             continue;
         const double room = (double)disk.f_bavail * (double)disk.f_frsize -

@@ -51,6 +51,7 @@ typedef struct lk_py_graph_options {
 #define LK_PY_FIELD(type, name) #name, offsetof(type, name)
 
 /* What decides a plan, besides its images. Unused bytes are zero, so memcmp() compares two. */
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count): `variant` is not the tag
 typedef struct lk_py_settings {
     char device[32]; /* as given, else as in $LOCKSTEP_DEVICE, else empty */
     bool named;      /* by the caller */

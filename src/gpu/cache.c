@@ -121,6 +121,7 @@ static int64_t survey(DIR *folder, char oldest[NAME_MAX + 1]) {
     for (const struct dirent *entry; (entry = readdir(folder));) {
         struct stat file;
         if (!is_entry_name(entry->d_name) ||
+            // NOLINTNEXTLINE(*.StdCLibraryFunctions): an open folder has a descriptor
             fstatat(dirfd(folder), entry->d_name, &file, AT_SYMLINK_NOFOLLOW) != 0 ||
             !is_private(&file))
             continue;
@@ -139,6 +140,7 @@ static void trim(const char *path) {
     if (!folder)
         return;
     while (survey(folder, oldest) > LK_CACHE_BYTES)
+        // NOLINTNEXTLINE(*.StdCLibraryFunctions): an open folder has a descriptor
         if (unlinkat(dirfd(folder), oldest, 0) != 0)
             break;
     closedir(folder);

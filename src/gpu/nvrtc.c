@@ -77,6 +77,7 @@ static lk_status load_from_path(const char *path, int driver_major, compiler *nv
     char builtins[PATH_MAX];
     (void)snprintf(builtins, sizeof builtins, "%.*slibnvrtc-builtins.so.%d.%d",
                    slash ? (int)(slash + 1 - path) : 0, path, major, minor);
+    // NOLINTNEXTLINE(*.GenericTaint): the user may name the compiler, and so its folder
     (void)dlopen(builtins, RTLD_LAZY | RTLD_LOCAL);
     return LK_OK;
 }

@@ -5,6 +5,7 @@
 
 static void save_npy(int version, const char *header, const void *data, size_t size) {
     FILE *file = fopen(INPUT, "wb");
+    assert_non_null(file);
     fprintf(file, "\x93NUMPY%c%c%c", version, 0, (int)strlen(header));
     fwrite("\0\0", 1, version == 1 ? 1 : 3, file);
     fputs(header, file);

@@ -148,6 +148,7 @@ LK_INLINE void filter_as(int bytes, int taps, const lk_sobel_tile *tile, const l
      * all outputs. */
     const int leader = __builtin_ctz((unsigned)s->outputs), size = sobel_result_bytes(s, leader);
     const int left = tile->piece.left, right = left + tile->piece.columns;
+    // NOLINTNEXTLINE(*.NullPointerArithm): there is an output, and the line has its address
     const uintptr_t address = (uintptr_t)(l->results[leader] + (lk_long)left * size);
     const int lead = tile->stream ? (int)(-address % LK_CACHE_LINE) >> (size / 2) : 0;
     for (int x = left, count = lead ? lead : CHUNK; x < right; x += count, count = CHUNK) {

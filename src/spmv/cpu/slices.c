@@ -132,7 +132,7 @@ LK_INLINE void sum_slice_as(const lk_spmv_slices *m, spmv_slice slice, const spm
         const vector straight = s.of[0][v], crossed = s.of[SPMV_PARTS - 1][v];
         const vector real = straight - swap_parts(straight),
                      imaginary = crossed + swap_parts(crossed);
-        const vector both = __builtin_shufflevector(
+        [[maybe_unused]] const vector both = __builtin_shufflevector(
             real, imaginary, LANE_PAIRS(0, sizeof real / sizeof(spmv_real) + 1));
         result->vectors[v] = SPMV_PARTS == 1 ? straight : both;
     }

@@ -56,7 +56,7 @@ LK_INLINE void compare(const lane *costs, int first, int count, vector bound, co
         const bool only_word = count <= 64;
         const int highest = first + word + 63 - __builtin_clzll(only_word ? bits : bits | 1);
         /* Which word has the winner is unpredictable, so this must not become a branch. */
-        const int last = only_word ? highest : highest & -(int)(bits != 0);
+        const int last = only_word ? highest : highest & -(bits != 0);
         found->last = max(found->last, last);
         found->count += __builtin_popcountll(bits);
     }

@@ -13,6 +13,7 @@ static void step_texture(lane *sums, int64_t columns, const sample *entering,
                          const sample *leaving) {
     for (int64_t x = 0; x < columns; x += PACKET_LANES) {
         const packet change =
+            // NOLINTNEXTLINE(*.NullPointerArithm): only `leaving` can be null
             texture_steps(entering + x) - (leaving ? texture_steps(leaving + x) : splat_packet(0));
         for (int half = 0; half < HALVES; half++)
             store(sums + x + half * LANES, load(sums + x + half * LANES) + widen(change, half));
