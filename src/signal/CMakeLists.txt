@@ -9,3 +9,6 @@ lk_add_part(lk_signal compare.c format.c plan.c push.c setup.c stream.c tables.c
             gpu/body.c gpu/chain.c gpu/launch.c gpu/send.c gpu/shape.c gpu/text.c
             lk_signal_basic_text.c lk_signal_convert_text.c lk_signal_transform_text.c)
 lk_add_vector_sources(lk_signal_vector SOURCES cpu/kernels.c)
+
+# GCC would pack a plain pass's scattered roots into vectors, which takes longer than it saves.
+set_source_files_properties(tables.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
