@@ -10,6 +10,7 @@ enum {
     /* Searches share work within a band, so those of paths are larger. */
     PATHS_BAND_BYTES = 512 << 20,
     CLOSURE_BAND_BYTES = 128 << 20,
+    BANDS_IN_MEMORY = 8, /* at least, or they are made smaller */
     CHECKED_SOURCES = 64
 };
 
@@ -94,7 +95,10 @@ static lk_status run_band(lk_graph_job *job, lk_paths_totals *totals, int64_t sa
 }
 
 static int64_t band_bytes(const lk_graph_job *job) {
-    return job->is_paths ? PATHS_BAND_BYTES : CLOSURE_BAND_BYTES;
+    int64_t bytes = job->is_paths ? PATHS_BAND_BYTES : CLOSURE_BAND_BYTES;
+    while (lk_graph_check_room(BANDS_IN_MEMORY, bytes, 8) != LK_OK)
+        bytes /= 2;
+    return bytes;
 }
 
 /* Allocates as many rows as fit in a band, up to `*rows`. */
@@ -116,9 +120,9 @@ static lk_status make_band(lk_graph_job *job, bool matrix, bool predecessors, in
 
 /* As many of `rows` as keep their pairs within a band. A run for paths holds them twice. */
 static int64_t limit_pairs(const lk_graph_job *job, int64_t first, int64_t rows) {
-    const int64_t each = job->is_paths ? 32 : 4;
+    const int64_t each = job->is_paths ? 32 : 4, most = band_bytes(job);
     int64_t count = 0;
-    for (int64_t bytes = 0; count < rows && bytes < band_bytes(job); count++)
+    for (int64_t bytes = 0; count < rows && bytes < most; count++)
         bytes += (job->counts[first + count] + 2) * each;
     return count;
 }

@@ -14,7 +14,7 @@ target_sources(io PRIVATE csv.c decimal.c npy_header.c npy_samples.c recording.c
 target_sources(io PRIVATE number.c stream.c stream_archive.c stream_gzip.c table.c tens.c text.c
                           market.c market_entries.c market_expand.c market_header.c printing.c
                           shortest.c vector.c vector_npy.c vector_text.c vector_write.c)
-target_sources(io PRIVATE npy_values.c graph/cells.c graph/columns.c graph/dimacs.c graph/edges.c
+target_sources(io PRIVATE npy_values.c graph/cells.c graph/columns.c graph/dimacs.c graph/doubts.c graph/edges.c
                           graph/file.c graph/labels.c graph/layout.c graph/matrices.c graph/names.c
                           graph/numbering.c graph/order.c graph/pairs.c graph/rows.c graph/weights.c
                           graph/writer.c)

@@ -6,8 +6,11 @@
 #include <stdlib.h>
 
 int lk_row_find_titles(const char *row, char separator, int columns[2]) {
-    static const char *const titles[][2] = {
-        {"u", "v"}, {"source", "target"}, {"from", "to"}, {"package", "dependency"}};
+    static const char *const titles[][2] = {{"u", "v"},
+                                            {"source", "target"},
+                                            {"src", "dst"},
+                                            {"from", "to"},
+                                            {"package", "dependency"}};
     for (int pair = LK_COUNT(titles); pair > 0; pair--) {
         for (int side = 0; side < 2; side++)
             columns[side] =
@@ -62,8 +65,10 @@ static lk_status take_option(const lk_row_sample *s, const char *words, int *at)
 
 /* Passes over an empty margin, and the untitled labels of pandas and R. */
 static int find_margin(const lk_row_sample *s) {
-    if (s->header)
-        return lk_row_measure(s->header, s->separator).first;
+    if (s->header) {
+        const int first = lk_row_measure(s->header, s->separator).first;
+        return first + (lk_row_find(s->header, s->separator, "Unnamed: 0", 10) == first);
+    }
     int margin = s->count ? INT32_MAX : 0;
     for (int i = s->first; i < s->count; i++)
         margin = (int)lk_min(margin, lk_row_measure(s->rows[i], s->separator).first);

@@ -75,7 +75,10 @@ static bool is_numeric_below(const lk_row_sample *s, int row, int column) {
 static bool is_above_numbers(const lk_row_sample *s, int row) {
     for (int column = 0; column < TESTED_COLUMNS; column++) {
         const lk_cell cell = lk_row_cell(s->rows[row], s->separator, column);
-        if (cell.length && !lk_cell_is_number(&cell) && is_numeric_below(s, row, column))
+        /* One such as 1,5 is a faulty number, which is refused when it is read. */
+        const bool numeral =
+            (int64_t)strspn(cell.length ? cell.start : "", "0123456789.,' +-") >= cell.length;
+        if (!numeral && !lk_cell_is_number(&cell) && is_numeric_below(s, row, column))
             return true;
     }
     return false;
@@ -114,19 +117,6 @@ static void find_header(const lk_graph_file_options *o, lk_row_sample *s) {
     }
 }
 
-/* The diagonal of an adjacency matrix is usually empty. */
-static bool looks_square(const lk_row_sample *s) {
-    const int rows = s->count - s->first;
-    const int width = rows ? lk_row_measure(s->rows[s->first], s->separator).width : 0;
-    const int labels = width == rows + 1 && s->header;
-    for (int i = 0; i < rows; i++) {
-        const lk_cell cell = lk_row_cell(s->rows[s->first + i], s->separator, i + labels);
-        if (!lk_cell_is_among(&cell, "0|0.0"))
-            return false;
-    }
-    return rows > 2 && (width == rows + labels || rows + s->first == LK_SAMPLE_ROWS);
-}
-
 lk_status lk_edge_layout_find(lk_graph_reading *r, lk_edge_layout *layout) {
     lk_row_sample s = {.separator = r->options.separator};
     take_sample(&r->text, &s);
@@ -145,8 +135,5 @@ lk_status lk_edge_layout_find(lk_graph_reading *r, lk_edge_layout *layout) {
     LK_TRY(lk_edge_layout_choose(r, &s, layout));
     if (s.first)
         lk_text_skip(&r->text);
-    if (looks_square(&s))
-        lk_graph_warn(r->file, "it looks like a matrix, but each row is read as one edge; save a "
-                               "matrix as npy or Matrix Market");
-    return LK_OK;
+    return lk_edge_layout_doubt(r, &s, layout);
 }

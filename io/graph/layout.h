@@ -35,6 +35,10 @@ lk_status lk_edge_layout_find(lk_graph_reading *reading, lk_edge_layout *layout)
 lk_status lk_edge_layout_choose(const lk_graph_reading *reading, const lk_row_sample *sample,
                                 lk_edge_layout *layout);
 
+/* And the part that warns of signs that the rows mean something else, or refuses them. */
+lk_status lk_edge_layout_doubt(const lk_graph_reading *reading, const lk_row_sample *sample,
+                               const lk_edge_layout *layout);
+
 /* Which pair of well-known titles a row has, from 1, and where; else 0. */
 int lk_row_find_titles(const char *row, char separator, int columns[2]);
 

@@ -73,6 +73,10 @@ class Names:
         if hasattr(given, "tolist"):
             given = given.tolist()
         several = isinstance(given, list | tuple | range) and self._search(given) is None
+        if several and any(isinstance(name, bool | np.bool) for name in given):
+            raise ValueError(
+                "nodes are chosen by name, not by a mask: take it from lk.nodes() first"
+            )
         return np.array(list(map(self.find, given)) if several else self.find(given), np.int32)
 
 

@@ -129,20 +129,33 @@ lk_status lk_components_link(const lk_components *c, const lk_lists *edges, lk_l
     return LK_OK;
 }
 
+static void find_forks(const lk_lists *links, uint8_t *forked) {
+    memset(forked, 0, (size_t)links->nodes);
+    for (int64_t from = 0; from < links->nodes; from++) {
+        const int64_t first = links->starts[from], end = links->starts[from + 1];
+        forked[from] |= end - first > 1;
+        for (int64_t at = first; forked[from] && at < end; at++)
+            forked[links->targets[at]] = true;
+    }
+}
+
 /* A counting sort, which fills each list from its end and so leaves its start. */
-lk_status lk_components_link_back(const lk_lists *links, lk_lists *back) {
+lk_status lk_components_link_back(const lk_lists *links, uint8_t *forked, lk_lists *back) {
     const int32_t last = (int32_t)links->nodes - 1;
-    const int64_t count = lk_lists_edges(links);
     *back = (lk_lists){.nodes = links->nodes};
     LK_TRY(lk_graph_allocate(&back->starts, links->nodes + 1, sizeof *back->starts));
-    LK_TRY(lk_graph_allocate(&back->targets, count, sizeof *back->targets));
+    LK_TRY(lk_graph_allocate(&back->targets, lk_lists_edges(links), sizeof *back->targets));
     int64_t *ends = memset(back->starts, 0, (size_t)(links->nodes + 1) * sizeof *ends);
-    for (int64_t at = 0; at < count; at++)
+    find_forks(links, forked);
+    for (int64_t at = 0; at < lk_lists_edges(links); at++)
         ends[last - links->targets[at]]++;
+    for (int32_t from = 0; from <= last; from++)
+        if (!forked[from] && links->starts[from] < links->starts[from + 1])
+            ends[last - links->targets[links->starts[from]]]--;
     for (int32_t component = 0; component <= last; component++)
         ends[component + 1] += ends[component];
     for (int32_t from = 0; from <= last; from++)
-        for (int64_t at = links->starts[from], end = links->starts[from + 1]; at < end; at++)
+        for (int64_t at = links->starts[from]; forked[from] && at < links->starts[from + 1]; at++)
             back->targets[--ends[last - links->targets[at]]] = last - from;
     return LK_OK;
 }

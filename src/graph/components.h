@@ -20,8 +20,9 @@ void lk_components_destroy(lk_components *components);
 lk_status lk_components_link(const lk_components *components, const lk_lists *edges,
                              lk_lists *links, uint8_t *cyclic);
 
-/* Those links turned round, between the components' own numbers, and so again all rising. Destroy
- * the lists of either call after a failure too. */
-lk_status lk_components_link_back(const lk_lists *links, lk_lists *back);
+/* Those links turned round, between the components' own numbers, and so again all rising. It takes
+ * only those that start at or below a fork, and says which components do, numbered as in `links`.
+ * Destroy the lists of either call after a failure too. */
+lk_status lk_components_link_back(const lk_lists *links, uint8_t *forked, lk_lists *back);
 
 #endif

@@ -41,11 +41,12 @@ def names(contents):
         '"a", "b", "2"\r"b", "c", "3"\r',
         "a\tb\t2\tsome words, here\nb\tc\t3\t\n",
         ",x,y,km\n0,a,b,2\n1,b,c,3\n",
+        "Unnamed: 0,x,y,km\n0,a,b,2\n1,b,c,3\n",
         "a|b|2\nb|c|3\n",
         "a,b,7\na,b,2\nb,c,3\na,c,inf\n",
         "#" + "long note " * 9000 + "\nx,y,km\n" + "# note\n" * 9000 + "a,b,2\nb,c,3\n",
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_named_nodes_in_any_dress(text):
     assert pairs(text) == (CHAIN, "")
@@ -98,6 +99,13 @@ def test_names_are_exact_and_ordered():
         ("u,v\nv,w\n", ("--no-header",), 3, None),
         ("lone\na,b\nb,c\n", (), 3, "line 1 is taken as a title"),
         ("a b\nb c d\n", (), 3, "more cells than the first"),
+        ("a,b,1,200\nb,c,950\n", (), 3, "more cells than others"),
+        ("1 2 3 4\n2 5\n", (), 3, "more cells than others"),
+        ("from,to\n#general,alice\nalice,#random\n", (), 2, "skipped as comments"),
+        ("id,start,end\n0,10,20\n1,20,30\n", (), 4, 'from the column "id"'),
+        ("id,src,dst\n0,10,20\n1,20,30\n", (), 3, "from column 2 to column 3"),
+        ("#source,target\n1,2\n2,3\n", ("--header",), 2, "comments do not count"),
+        ("x;y;1,5\ny;c;5\nc;d;6\n", (), 4, None),
         ("0,1,0\n0,0,1\n1,0,0\n", (), 2, "looks like a matrix"),
         ("a,b,x;y\nb,a,x;y\n", ("--separator", "comma"), 2, None),
     ],
@@ -106,6 +114,13 @@ def test_the_first_row(text, options, nodes, warning):
     found = report("closure", place(text), *options)
     assert found["nodes"] == nodes
     assert [warning in each for each in found["warnings"]] == [True] * bool(warning)
+
+
+def test_what_may_be_a_weight_or_a_name_of_a_row_is_refused():
+    named_rows = '"from" "to" "km"\n"1" "a" "b" 2\n"2" "b" "c" 3\n'
+    assert "give --columns 2,3" in lockstep("closure", place(named_rows), status=1).stderr
+    assert pairs(named_rows, "--columns", "2,3,4") == (CHAIN, "")
+    assert "decimals take a point" in lockstep("paths", place("x;y;1,5\ny;c;5\n"), status=1).stderr
 
 
 def test_columns():

@@ -91,10 +91,8 @@ static void a_chain_of_a_million_nodes_needs_no_deep_stack(void **state) {
         assert_int_equal(length, MILLION);
         assert_ok(lk_closure_cycles(closure, found));
         assert_int_equal(found[MILLION - 1], closed ? 0 : -1);
-        if (closed) {
-            assert_ok(lk_closure_run(closure, &(lk_closure_results){.totals = &totals}, NULL));
-            assert_int_equal(totals.reachable_pairs, MILLION * (MILLION - 1LL));
-        }
+        assert_ok(lk_closure_run(closure, &(lk_closure_results){.totals = &totals}, NULL));
+        assert_int_equal(totals.reachable_pairs, MILLION * (MILLION - 1LL) / (2 - closed));
         lk_closure_plan_destroy(closure);
     }
     const lk_graph graph = long_chain(false);

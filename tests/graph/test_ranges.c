@@ -106,6 +106,50 @@ static void integers_are_exact_below_2_to_the_53_and_refused_from_there(void **s
     }
 }
 
+static void whole_doubles_are_as_exact_as_integers(void **) {
+    const network far = NETWORK(4, {0, 1, 4e15}, {1, 3, 3}, {1, 2, 1}, {2, 3, 1});
+    const lk_graph graph = sparse_graph(&far);
+    EACH_WAY (w) {
+        routes *r = blank_routes(far.nodes, NULL);
+        assert_ok(find_routes(&w, &graph, r));
+        assert_int_equal(r->before[3], 2);
+    }
+    assert_too_much(NETWORK(3, {0, 1, 0x1p53 - 1}, {1, 2, 2}), LK_PATHS_TYPE_AUTO, LK_F64, "2^53");
+}
+
+static void a_negative_weight_costs_decimals_nothing(void **) {
+    const network n = NETWORK(4, {0, 1, 0.1}, {2, 1, -5000}, {1, 3, 1e-9});
+    const lk_graph graph = sparse_graph(&n);
+    EACH_WAY (w) {
+        routes *r = blank_routes(n.nodes, NULL);
+        assert_ok(find_routes(&w, &graph, r));
+        assert_true(r->distances[1] == 0.1 && r->distances[4 + 3] == 1e-9);
+        assert_true(r->distances[2 * 4 + 3] == -4999.999999999);
+    }
+}
+
+/* Differences of heights, in hundredths or in thirds, make every cycle 0 but for their rounding. */
+static void a_cycle_is_judged_by_its_own_weights(void **) {
+    for (int seed = 0; seed < 20; seed++) {
+        network n = random_network(40, 400, 0, seed);
+        for (int i = 0; i < n.edges; i++) {
+            const int rise = n.to[i] * (7919 + seed) % 4001 - n.from[i] * (7919 + seed) % 4001;
+            n.weights[i] = rise / (seed % 2 ? 100.0 : 3.0);
+        }
+        const lk_graph graph = sparse_graph(&n);
+        EACH_WAY (w) {
+            routes *r = blank_routes(n.nodes, NULL);
+            lk_graph_difference difference = {0};
+            assert_ok(find_routes(&w, &graph, r));
+            assert_ok(lk_paths_compare(&graph, r->description.type, &r->results, 0, &difference));
+            assert_int_equal(difference.wrong + difference.wrong_paths, 0);
+            assert_true(fabs(r->distances[n.from[0] * n.nodes + n.to[0]] - n.weights[0]) < 1e-10);
+        }
+    }
+    assert_too_much(NETWORK(3, {0, 1, 1e-9}, {1, 0, -2e-9}, {2, 0, -1e7}), LK_PATHS_TYPE_AUTO,
+                    LK_F64, "0 -> 1 -> 0 weighs -1e-09");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_type_holds_every_distance),
@@ -113,6 +157,9 @@ int main(void) {
         cmocka_unit_test(a_type_that_is_asked_for_must_hold_everything),
         cmocka_unit_test(a_result_must_hold_every_distance),
         cmocka_unit_test(integers_are_exact_below_2_to_the_53_and_refused_from_there),
+        cmocka_unit_test(whole_doubles_are_as_exact_as_integers),
+        cmocka_unit_test(a_negative_weight_costs_decimals_nothing),
+        cmocka_unit_test(a_cycle_is_judged_by_its_own_weights),
     };
     return run_with_subjects(tests, LK_COUNT(tests));
 }

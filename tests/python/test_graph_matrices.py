@@ -124,6 +124,7 @@ def test_wrong_keywords(function, whole):
         ({"source": 45}, "no node 45"),
         ({"source": [0, -1]}, "no node -1"),
         ({"target": "3"}, "no node '3'"),
+        ({"source": np.arange(45) == 2}, "not by a mask"),
         ({"source": 1.5}, "no node 1.5"),
         ({"target": 3, "predecessors": True}, "no target"),
         ({"source": 1, "target": 3, "out": whole}, "not both"),

@@ -44,6 +44,8 @@ typedef unsigned long long lk_ulong;
 
 #define lk_float_from_bits(bits) __uint_as_float(bits)
 #define lk_float_bits(value) __float_as_uint(value)
+#define lk_double_from_bits(bits) __longlong_as_double((lk_long)(bits))
+#define lk_double_bits(value) ((lk_ulong)__double_as_longlong(value))
 #define lk_float_abs(value) fabsf(value)
 #define lk_root(value) sqrtf(value)
 #define lk_exact_fuse(a, b, c) fmaf(a, b, c)

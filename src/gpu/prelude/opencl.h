@@ -47,6 +47,8 @@ typedef ulong lk_ulong;
 
 #define lk_float_from_bits(bits) as_float(bits)
 #define lk_float_bits(value) as_uint(value)
+#define lk_double_from_bits(bits) as_double(bits)
+#define lk_double_bits(value) as_ulong(value)
 #define lk_float_abs(value) fabs(value)
 #define lk_root(value) sqrt(value)
 /* a * b + c, rounded once; and the same, but rounded twice where that is quicker. */

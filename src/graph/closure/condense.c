@@ -77,14 +77,19 @@ static lk_status count_nodes(lk_closure_request *r) {
     int32_t *seeds = p->others;
     for (int64_t at = 0; at < nodes; at++)
         seeds[at] = c->of[c->members[at]];
+    const lk_lists *forwards = &p->known.forwards;
     lk_lists links;
     uint32_t *counts = NULL;
     spreading s = {r, &links, .seeds = seeds};
-    lk_status status = lk_components_link_back(&p->known.forwards, &links);
-    if (status == LK_OK)
-        status = lk_graph_allocate(&counts, c->count, sizeof *counts);
+    LK_TRY(lk_graph_allocate(&counts, c->count, sizeof *counts + 1));
+    uint8_t *forked = (uint8_t *)(counts + c->count);
+    lk_status status = lk_components_link_back(forwards, forked, &links);
     if (status == LK_OK)
         status = count_components(&s, counts);
+    /* Above every fork, a component adds the count of its one link, so a chain needs no strips. */
+    for (int64_t last = c->count - 1, from = last; status == LK_OK && from >= 0; from--)
+        if (!forked[from] && forwards->starts[from] < forwards->starts[from + 1])
+            counts[last - from] += counts[last - forwards->targets[forwards->starts[from]]];
     for (int64_t node = 0; status == LK_OK && node < nodes; node++)
         p->others[node] = (int32_t)counts[c->of[node]] - 1;
     p->known.counts = status == LK_OK;

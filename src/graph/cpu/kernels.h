@@ -92,8 +92,8 @@ typedef struct lk_length_kernels {
                            int32_t *targets, void *kept);
     void (*search)(lk_search *search, const lk_lists *edges, const int32_t *sources, int count);
     /* `scratch` has two words for each node. */
-    void (*trace)(const lk_lists *edges, const void *distances, int32_t source, uint32_t *scratch,
-                  int32_t *before);
+    void (*trace)(const lk_lists *edges, bool exact, const void *distances, int32_t source,
+                  uint32_t *scratch, int32_t *before);
 } lk_length_kernels;
 
 #define LK_GRAPH_KERNELS(type, name) \

@@ -65,12 +65,13 @@ static int64_t list_needed(const void *weights, const lk_lengths *m, int64_t row
     return count;
 }
 
-static void trace(const lk_lists *edges, const void *distances, int32_t source, uint32_t *scratch,
-                  int32_t *before) {
+static void trace(const lk_lists *edges, bool exact, const void *distances, int32_t source,
+                  uint32_t *scratch, int32_t *before) {
     uint counters[2];
     const tracer t = {{edges->starts, edges->targets, edges->weights},
                       (int)edges->nodes,
                       lk_lists_degree(edges),
+                      exact,
                       1,
                       distances,
                       scratch,

@@ -11,6 +11,7 @@ typedef struct tracer {
     edge_lists edges;
     int nodes;
     int degree; /* edges a node, on average */
+    bool exact; /* whether an edge of a shortest path is expected to be tight with no slack */
     int lanes;  /* members that share a node's edges */
     LK_GLOBAL const path_length *distances;
     LK_GLOBAL GRAPH_SHARED uint *levels, *before;
@@ -97,9 +98,9 @@ LK_INLINE bool trace_finds_all(const tracer *t, int source, float slack) {
 
 LK_INLINE void trace_row(const tracer *t, int source) {
 #ifdef FIRST_SLACK
-    float slack = FIRST_SLACK;
+    float slack = t->exact ? 0 : FIRST_SLACK;
     while (!trace_finds_all(t, source, slack) && slack < 1)
-        slack *= 4;
+        slack = max(4 * slack, FIRST_SLACK);
 #else
     trace_finds_all(t, source, 0);
 #endif

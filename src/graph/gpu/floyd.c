@@ -111,28 +111,28 @@ static void launch_list(lk_paths_plan *p, bool fill) {
     lk_paths_gpu *b = &p->gpu;
     LAUNCH(&b->context, lk_floyd_program(p), "paths_list",
            GRID(p->input.nodes, 1, b->context.items), BUFFER(b->given), BUFFER(b->lengths),
-           NUMBER(lk_floyd_side(p)), NUMBER(p->input.nodes), NUMBER(fill), BUFFER(b->out.starts),
-           BUFFER(b->out.targets), BUFFER(b->out.weights));
+           NUMBER(lk_floyd_side(p)), NUMBER(p->input.nodes), NUMBER(fill), BUFFER(b->starts),
+           BUFFER(b->targets), BUFFER(b->weights));
 }
 
 static void list_needed(lk_paths_plan *p) {
     lk_paths_gpu *b = &p->gpu;
     lk_graph_gpu *g = &b->context;
     const int64_t nodes = p->input.nodes, bytes = 8 * (nodes + 1);
-    lk_graph_gpu_reserve(g, &b->out.starts, bytes);
+    lk_graph_gpu_reserve(g, &b->starts, bytes);
     launch_list(p, false);
     lk_graph_gpu_note(g, lk_scratch_reserve(&g->mirror, 1, bytes));
     int64_t *starts = lk_scratch_of(&g->mirror, 0);
-    lk_graph_gpu_get(g, &b->out.starts, starts, bytes);
+    lk_graph_gpu_get(g, &b->starts, starts, bytes);
     if (g->status != LK_OK)
         return;
     starts[0] = 0;
     for (int64_t node = 0; node < nodes; node++)
         starts[node + 1] += starts[node];
     b->degree = starts[nodes] / nodes;
-    lk_graph_gpu_put(g, &b->out.starts, starts, bytes);
-    lk_graph_gpu_reserve(g, &b->out.targets, 4 * starts[nodes]);
-    lk_graph_gpu_reserve(g, &b->out.weights, lk_arithmetic_of(p->type)->bytes * starts[nodes]);
+    lk_graph_gpu_put(g, &b->starts, starts, bytes);
+    lk_graph_gpu_reserve(g, &b->targets, 4 * starts[nodes]);
+    lk_graph_gpu_reserve(g, &b->weights, lk_arithmetic_of(p->type)->bytes * starts[nodes]);
     launch_list(p, true);
 }
 

@@ -131,6 +131,7 @@ floyd_tiles(LK_GLOBAL quad *lengths, lk_long side, lk_long pivot, lk_long stage)
                             along + (step + i) * ROW_QUADS + x, one);
         }
     }
+    lk_global_barrier(); /* a panel's tile is also what the group has been reading */
     LK_UNROLL
     for (int i = 0; i < SIDE * QUADS; i++)
         OWN(i / QUADS, i % QUADS) = best[i / QUADS][i % QUADS];

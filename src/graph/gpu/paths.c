@@ -11,47 +11,34 @@ enum {
     DOWNLOAD_BYTES = 32 << 20 /* of rows that the host converts at a time */
 };
 
-#define EDGES(lists) BUFFER((lists).starts), BUFFER((lists).targets), BUFFER((lists).weights)
+#define EDGES(p) BUFFER((p)->gpu.starts), BUFFER((p)->gpu.targets), BUFFER((p)->gpu.weights)
 #define ROWS(p)                                                                   \
     BUFFER((p)->gpu.lengths), NUMBER(lk_floyd_side(p)), NUMBER((p)->input.nodes), \
         NUMBER((p)->method == LK_PATHS_BLOCKED), BUFFER((p)->gpu.context.sources)
 
-static void send_lists(lk_paths_plan *p, const lk_lists *lists, lk_paths_gpu_edges *to) {
-    lk_graph_gpu *g = &p->gpu.context;
-    void *lengths = NULL;
-    if (g->status != LK_OK || !lk_graph_gpu_note(g, lk_paths_narrow_weights(p, lists, &lengths)))
-        return;
-    lk_graph_gpu_put(g, &to->starts, lists->starts, 8 * (lists->nodes + 1));
-    lk_graph_gpu_put(g, &to->targets, lists->targets, 4 * lk_lists_edges(lists));
-    lk_graph_gpu_put(g, &to->weights, lengths,
-                     lk_arithmetic_of(p->type)->bytes * lk_lists_edges(lists));
-    free(lengths);
-}
-
 static void send_edges(lk_paths_plan *p) {
-    lk_graph_gpu *g = &p->gpu.context;
-    lk_lists reversed = {0};
-    if (!lk_graph_gpu_note(g, lk_graph_list_edges(&p->input, true)))
+    lk_paths_gpu *b = &p->gpu;
+    lk_graph_gpu *g = &b->context;
+    const lk_lists *l = &p->input.lists;
+    if (!lk_graph_gpu_note(g, lk_paths_list_lengths(p)))
         return;
-    lk_graph_gpu_note(g, lk_lists_reverse(&p->input.lists, p->input.threads, &reversed));
-    send_lists(p, &p->input.lists, &p->gpu.out);
-    send_lists(p, &reversed, &p->gpu.in);
-    lk_lists_destroy(&reversed);
-    p->gpu.degree = lk_lists_degree(&p->input.lists);
+    lk_graph_gpu_put(g, &b->starts, l->starts, 8 * (l->nodes + 1));
+    lk_graph_gpu_put(g, &b->targets, l->targets, 4 * lk_lists_edges(l));
+    lk_graph_gpu_put(g, &b->weights, p->known.lengths,
+                     lk_arithmetic_of(p->type)->bytes * lk_lists_edges(l));
+    b->degree = lk_lists_degree(l);
     p->known.has_edges = true;
 }
 
 static void search(lk_paths_plan *p, int64_t count) {
-    lk_paths_gpu *b = &p->gpu;
-    lk_graph_gpu *g = &b->context;
-    const int64_t side = lk_floyd_side(p), bytes = count * side * lk_arithmetic_of(p->type)->bytes;
-    lk_graph_gpu_reserve(g, &b->lengths, bytes);
-    lk_graph_gpu_reserve(g, &b->given, bytes);
-    lk_graph_gpu_reserve(g, &g->scratch, count * 12 * p->input.nodes);
+    lk_graph_gpu *g = &p->gpu.context;
+    const int64_t side = lk_floyd_side(p);
+    lk_graph_gpu_reserve(g, &p->gpu.lengths, count * side * lk_arithmetic_of(p->type)->bytes);
+    lk_graph_gpu_reserve(g, &g->scratch, count * 16 * p->input.nodes);
     LAUNCH(g, lk_floyd_program(p), "paths_search",
-           GRID(count, 1, g->info.is_gpu ? g->items : lk_min(g->items, 8)), BUFFER(b->lengths),
-           NUMBER(side), NUMBER(p->input.nodes), BUFFER(g->sources), EDGES(b->out), EDGES(b->in),
-           BUFFER(g->scratch), BUFFER(b->given));
+           GRID(count, 1, g->info.is_gpu ? g->items : lk_floyd_choose_shape(p).trace_items),
+           BUFFER(p->gpu.lengths), NUMBER(side), NUMBER(p->input.nodes), BUFFER(g->sources),
+           EDGES(p), BUFFER(g->scratch));
 }
 
 static void trace(const lk_paths_request *r, int64_t first, int64_t count) {
@@ -64,8 +51,9 @@ static void trace(const lk_paths_request *r, int64_t first, int64_t count) {
         lanes *= 2;
     lk_gpu_view to = lk_graph_gpu_view(g, r->results.predecessors, first, count);
     lk_graph_gpu_reserve(g, &g->scratch, count * 8 * p->input.nodes);
-    LAUNCH(g, lk_floyd_program(p), "paths_trace", GRID(count, 1, items), ROWS(p), EDGES(p->gpu.out),
-           NUMBER(p->gpu.degree), NUMBER(lanes), BUFFER(g->scratch), VIEW(to));
+    LAUNCH(g, lk_floyd_program(p), "paths_trace", GRID(count, 1, items), ROWS(p), EDGES(p),
+           NUMBER(p->gpu.degree), NUMBER(lk_paths_are_exact(p)), NUMBER(lanes), BUFFER(g->scratch),
+           VIEW(to));
     lk_graph_gpu_deliver(g, r->results.predecessors, first, count);
 }
 

@@ -11,8 +11,9 @@ LK_KERNEL paths_load(DENSE_ARGUMENTS, lk_long nodes, LK_GLOBAL path_length *leng
     const lk_long row = lk_group_x();
     TEAM_FOR (column, side) {
         const real weight = row < nodes && column < nodes ? edge_weight(m, row, column) : NO_EDGE;
-        lengths[row * side + column] =
-            row == column ? 0 : (path_length)fmin(fabs(weight), (real)FAR);
+        lengths[row * side + column] = row == column        ? 0
+                                       : weight < (real)FAR ? (path_length)fabs(weight)
+                                                            : FAR;
     }
 }
 
@@ -59,19 +60,20 @@ LK_KERNEL paths_list(LK_GLOBAL const path_length *given, LK_GLOBAL const path_le
         starts[row + 1] = count;
 }
 
-#define EDGES(name)                                                              \
-    LK_GLOBAL const lk_long *name##_starts, LK_GLOBAL const int *name##_targets, \
-        LK_GLOBAL const path_length *name##_weights
+#define EDGES                                                      \
+    LK_GLOBAL const lk_long *starts, LK_GLOBAL const int *targets, \
+        LK_GLOBAL const path_length *weights
 
 LK_KERNEL_SIZED(TRACE_ITEMS, TRACE_GROUPS)
-paths_trace(ROWS, EDGES(out), lk_long degree, lk_long lanes, LK_GLOBAL uint *scratch,
+paths_trace(ROWS, EDGES, lk_long degree, lk_long exact, lk_long lanes, LK_GLOBAL uint *scratch,
             MATRIX(before)) {
     LK_SHARED volatile uint counters[2];
     lk_bound_registers(TRACE_GROUPS);
     LK_GLOBAL uint *own = scratch + lk_group_x() * 2 * nodes;
-    const tracer t = {{out_starts, out_targets, out_weights},
+    const tracer t = {{starts, targets, weights},
                       (int)nodes,
                       (int)degree,
+                      exact != 0,
                       (int)lanes,
                       OWN_ROW,
                       own,

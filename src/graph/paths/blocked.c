@@ -86,9 +86,9 @@ static void give_piece(void *context, int64_t piece, int worker) {
         const int32_t source = lk_source_at(&r->sources, row);
         lk_paths_give_row(r, row, lk_paths_matrix_row(p, source));
         if (r->results.predecessors)
-            p->kernels->trace(&p->known.needed, lk_paths_matrix_row(p, source), source,
-                              lk_scratch_of(&p->scratch, worker),
-                              lk_array_row(r->results.predecessors, row));
+            p->kernels->trace(
+                &p->known.needed, lk_paths_are_exact(p), lk_paths_matrix_row(p, source), source,
+                lk_scratch_of(&p->scratch, worker), lk_array_row(r->results.predecessors, row));
     }
 }
 

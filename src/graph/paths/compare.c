@@ -1,5 +1,5 @@
 /* Comparing distances with the serial triple loop in doubles, or with Bellman and Ford's search
- * from some sources. Both take the weights as they were given. */
+ * from some sources. Paths are added up from the weights as they were given. */
 #include "graph/paths/job.h"
 
 #include "graph/walk.h"
@@ -12,20 +12,32 @@ typedef struct comparison {
     lk_paths_request request;
     lk_graph_difference *difference;
     double share;   /* of a distance's size, by which it may be off */
-    double deepest; /* of the potentials, which counts towards every size */
+    double deepest; /* four times that of the potentials, which counts towards every size */
     double tiniest; /* of the numbers that the arithmetic has */
     double *all;    /* null if the graph is too large */
     double *expected, *given, *sums;
     int32_t *scratch;
 } comparison;
 
+static double potential(const comparison *c, int64_t node) {
+    return c->weights.potentials ? c->weights.potentials[node] / c->weights.scale : 0;
+}
+
+/* Rounding would make a cycle of no weight negative, and each round would double that. Any
+ * potentials leave the answer as it is, and with the plan's, such weights show as just under 0. */
+static double shifted(const comparison *c, int64_t from, int64_t to, double weight) {
+    const double sum = weight + (potential(c, from) - potential(c, to));
+    return sum < 0 && sum >= -c->share * c->deepest ? 0 : sum;
+}
+
 static lk_status run_triple_loop(comparison *c) {
     const int64_t n = c->input.nodes;
     LK_TRY(lk_graph_allocate(&c->all, n * n, sizeof *c->all));
     LK_TRY(lk_graph_reserve_lines(&c->input));
     for (int64_t i = 0; i < n; i++) {
-        memcpy(c->all + i * n, lk_graph_read_edges(&c->input, i, 0), (size_t)n * sizeof *c->all);
-        c->all[i * n + i] = 0;
+        const double *weights = lk_graph_read_edges(&c->input, i, 0);
+        for (int64_t j = 0; j < n; j++)
+            c->all[i * n + j] = i == j ? 0 : shifted(c, i, j, weights[j]);
     }
     for (int64_t k = 0; k < n; k++) {
         for (int64_t i = 0; i < n; i++) {
@@ -33,37 +45,45 @@ static lk_status run_triple_loop(comparison *c) {
             const double to_k = row[k], *onwards = c->all + k * n;
             for (int64_t j = 0; i != k && j < n; j++)
                 row[j] = to_k + onwards[j] < row[j] ? to_k + onwards[j] : row[j];
-            row[i] = 0; /* which rounding might lower, on a cycle of no weight */
         }
     }
     return LK_OK;
 }
 
-/* For the same reason, a node is scanned no more often than there are nodes. */
-static const double *search_from(const comparison *c, int32_t source) {
+static void search_from(const comparison *c, int32_t source) {
     const lk_lists *l = &c->input.lists;
     const int64_t n = l->nodes;
-    int32_t *queue = c->scratch, *scans = queue + n; /* inverted while a node is in the queue */
+    int32_t *queue = c->scratch, *queued = queue + n;
     for (int64_t node = 0; node < n; node++) {
         c->expected[node] = node == source ? 0 : INFINITY;
-        scans[node] = node == source ? ~0 : 0;
+        queued[node] = node == source;
     }
     queue[0] = source;
     for (int64_t head = 0, tail = 1; head < tail; head++) {
         const int32_t node = queue[head % n];
-        scans[node] = ~scans[node] + 1;
+        queued[node] = false;
         for (int64_t at = l->starts[node]; at < l->starts[node + 1]; at++) {
             const int32_t to = l->targets[at];
-            const double way = c->expected[node] + ((const double *)l->weights)[at];
-            if (way >= c->expected[to] || to == source)
+            const double way =
+                c->expected[node] + shifted(c, node, to, ((const double *)l->weights)[at]);
+            if (way >= c->expected[to])
                 continue;
             c->expected[to] = way;
-            if (scans[to] >= 0 && scans[to] < n) {
-                scans[to] = ~scans[to];
+            if (!queued[to])
                 queue[tail++ % n] = to;
-            }
+            queued[to] = true;
         }
     }
+}
+
+static const double *expect_row(const comparison *c, int32_t source) {
+    const int64_t n = c->input.nodes;
+    if (c->all)
+        memcpy(c->expected, c->all + source * n, (size_t)n * sizeof *c->all);
+    else
+        search_from(c, source);
+    for (int64_t node = 0; node < n; node++)
+        c->expected[node] += potential(c, node) - potential(c, source);
     return c->expected;
 }
 
@@ -89,7 +109,7 @@ static void compare_row(const comparison *c, int64_t row) {
     lk_graph_difference *d = c->difference;
     const int64_t n = c->input.nodes;
     const int32_t source = lk_source_at(&c->request.sources, row);
-    const double *expected = c->all ? c->all + source * n : search_from(c, source);
+    const double *expected = expect_row(c, source);
     const lk_type type = r->distances ? r->distances->type : LK_F64;
     if (r->distances)
         c->input.numbers->read(lk_array_row(r->distances, row), type, (int64_t)lk_type_size(type),
@@ -121,7 +141,7 @@ static lk_status read_graph(comparison *c, const lk_graph *graph, lk_paths_type 
     LK_TRY(lk_paths_weigh(&c->input, NULL, NULL, &c->weights));
     const double nodes = (double)c->input.nodes;
     for (int64_t node = 0; c->weights.potentials && node < c->input.nodes; node++)
-        c->deepest = fmax(c->deepest, -c->weights.potentials[node]);
+        c->deepest = fmax(c->deepest, -4 * potential(c, node));
     const bool single = type == LK_PATHS_F32;
     const bool exact =
         c->weights.integers || (c->weights.whole && nodes * c->weights.largest < LK_WHOLE_LIMIT);

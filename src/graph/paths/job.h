@@ -14,9 +14,10 @@
 typedef struct lk_paths_weights {
     int64_t edges;
     bool whole;
-    bool integers;      /* their type promises exact distances */
+    bool integers;      /* their distances must be exact */
     bool single;        /* it is float32 */
     double largest;     /* of their sizes */
+    double scale;       /* by which they, and the two below, are multiplied */
     double heaviest;    /* after the potentials */
     double *potentials; /* null if none is negative */
 } lk_paths_weights;
@@ -38,17 +39,13 @@ static inline const lk_arithmetic *lk_arithmetic_of(lk_paths_type type) {
     return all + type;
 }
 
-typedef struct lk_paths_gpu_edges {
-    lk_graph_buffer starts, targets, weights;
-} lk_paths_gpu_edges;
-
 typedef struct lk_paths_gpu {
     lk_graph_gpu context;
     lk_graph_program programs[LK_PATHS_F64 + 1];
-    lk_graph_buffer lengths; /* the matrix, or a search's rows */
-    lk_graph_buffer given;   /* the matrix of weights, or a search's offers */
-    lk_paths_gpu_edges out, in;
-    int64_t degree; /* of `out` */
+    lk_graph_buffer lengths;                  /* the matrix, or a search's rows */
+    lk_graph_buffer given;                    /* the matrix of weights */
+    lk_graph_buffer starts, targets, weights; /* of the edges that searches and paths need */
+    int64_t degree;                           /* of those */
 } lk_paths_gpu;
 
 /* What is known of the present graph in the present arithmetic. */
@@ -84,6 +81,11 @@ struct lk_paths_plan {
     lk_paths_gpu gpu;
 };
 
+/* Whether each distance is exactly that of a node before it plus an edge. A search adds them so. */
+static inline bool lk_paths_are_exact(const lk_paths_plan *plan) {
+    return plan->weights.whole || plan->weights.scale > 1 || plan->method == LK_PATHS_SEARCH;
+}
+
 /* A run's checked results. */
 typedef struct lk_paths_request {
     lk_paths_plan *plan;
@@ -116,7 +118,7 @@ lk_status lk_paths_weigh(lk_graph_input *input, lk_graph_gpu *gpu, const lk_devi
 
 /* potentials.c: a number for each node, such that no weight plus that of its start, less that of
  * its end, is negative. Fails if there is a negative cycle. */
-lk_status lk_paths_find_potentials(const lk_graph_input *input, bool whole, double **potentials);
+lk_status lk_paths_find_potentials(const lk_graph_input *input, lk_paths_weights *weights);
 
 /* clusters.c: ranks the nodes so that each run of `size` lies close together. */
 lk_status lk_paths_rank_nodes(const lk_lists *edges, int size, int32_t **ranks);
@@ -161,7 +163,7 @@ lk_status lk_paths_give_pairs(const lk_paths_request *request, bool wanted);
 
 lk_status lk_paths_reserve_matrix(lk_paths_plan *plan);
 lk_status lk_paths_run_blocked(lk_paths_request *request);
-lk_status lk_paths_narrow_weights(const lk_paths_plan *plan, const lk_lists *lists, void **lengths);
+lk_status lk_paths_list_lengths(lk_paths_plan *plan); /* makes sure of `known.lengths` */
 lk_status lk_paths_run_search(lk_paths_request *request);
 
 /* These are steps of the context, and leave their failures there. */

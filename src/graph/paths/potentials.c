@@ -2,7 +2,10 @@
  *
  * It keeps the tree of its paths as a list in depth-first order. When a node improves, all below it
  * are taken out, since they will improve too (Tarjan's disassembly). A negative cycle then shows as
- * soon as it closes: the node that offers the improvement is among them. */
+ * soon as it closes: the node that offers the improvement is among them.
+ *
+ * Potentials have twice a double's precision, so that a cycle is judged by its own weights, however
+ * deep it lies. Weights that may have been rounded count as a little heavier than they are. */
 #include "graph/paths/job.h"
 
 #include "graph/components.h"
@@ -22,11 +25,22 @@ typedef struct twig {
     bool queued;
 } twig;
 
+typedef struct wide {
+    double high, low;
+} wide;
+
+static wide add(wide a, double b, double tiny) {
+    const double sum = a.high + b, part = sum - a.high;
+    const double rest = a.high - (sum - part) + (b - part) + (a.low + tiny), high = sum + rest;
+    return (wide){high, rest - (high - sum)};
+}
+
 typedef struct search {
     const lk_graph_input *input;
     lk_components components;
-    double rounding; /* an improvement by less than this share of its terms is none */
-    double *potentials;
+    double scale;    /* by which the weights were multiplied */
+    double rounding; /* the share of its size by which a weight may be too low */
+    wide *potentials;
     twig *tree;     /* the root is the last */
     int32_t *queue; /* a ring with room for one component */
     int64_t size, head, waiting;
@@ -74,25 +88,31 @@ static lk_status refuse_cycle(const search *s, int32_t top, int32_t bottom, doub
     return LK_FAIL(
         LK_ERROR_ARGUMENT,
         "the graph has a negative cycle, so it has no shortest paths: %s%s%s weighs %.15g", text,
-        count > NAMED_NODES ? "... -> " : "", lk_graph_name(s->input, nodes[lowest]).text, weight);
+        count > NAMED_NODES ? "... -> " : "", lk_graph_name(s->input, nodes[lowest]).text,
+        weight / s->scale);
 }
 
 static lk_status scan(search *s, int32_t node) {
     const lk_lists *l = &s->input->lists;
-    const double here = s->potentials[node];
+    const wide here = s->potentials[node];
     for (int64_t at = l->starts[node]; at < l->starts[node + 1]; at++) {
         const int32_t to = l->targets[at];
-        const double weight = ((const double *)l->weights)[at], offer = here + weight;
-        if (offer > s->potentials[to])
+        const double weight = ((const double *)l->weights)[at];
+        if (weight == INFINITY)
+            continue;
+        const wide offer = add(here, weight, s->rounding * fabs(weight)), old = s->potentials[to];
+        const double gain = old.high - offer.high + (old.low - offer.low);
+        const double margin = 0x1p-96 * (fabs(here.high) + fabs(weight));
+        if (!isfinite(offer.high))
+            return LK_FAIL(LK_ERROR_ARGUMENT, "the weights are too large to add up in float64");
+        if (gain < -margin)
             continue;
         if (s->components.of[to] != s->components.of[node]) {
             s->potentials[to] = offer;
             continue;
         }
         /* A node that is out goes back in however little it gains. */
-        const double margin = s->rounding * (fabs(here) + fabs(weight));
-        if (to == node ? weight >= 0
-                       : s->tree[to].depth != OUT && offer >= s->potentials[to] - margin)
+        if (to == node ? weight >= 0 : s->tree[to].depth != OUT && gain <= margin)
             continue;
         detach(s->tree, to);
         if (s->tree[node].depth == OUT)
@@ -138,10 +158,15 @@ static lk_status settle(search *s) {
     return LK_OK;
 }
 
-lk_status lk_paths_find_potentials(const lk_graph_input *input, bool whole, double **potentials) {
-    search s = {input, .rounding = whole ? 0 : 4 * DBL_EPSILON};
-    const lk_status status = settle(&s);
-    *potentials = s.potentials;
+lk_status lk_paths_find_potentials(const lk_graph_input *input, lk_paths_weights *w) {
+    search s = {input, .scale = w->scale,
+                .rounding = w->whole || w->scale > 1 ? 0 : 2 * DBL_EPSILON};
+    lk_status status = settle(&s);
+    if (status == LK_OK)
+        status = lk_graph_allocate(&w->potentials, input->nodes, sizeof *w->potentials);
+    for (int64_t node = 0; status == LK_OK && node < input->nodes; node++)
+        w->potentials[node] = s.potentials[node].high;
+    free(s.potentials);
     lk_components_destroy(&s.components);
     free(s.tree);
     free(s.queue);

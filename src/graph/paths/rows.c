@@ -68,8 +68,10 @@ void lk_paths_give_piece(const lk_paths_request *r, int64_t row, const int32_t *
     lk_paths_record *record = r->records + row;
     record->farthest = found.highest > record->farthest ? found.highest : record->farthest;
     if (potentials) {
-        for (int64_t at = 0; at < count; at++)
-            distances[at] += potentials[nodes ? nodes[at] : first + at] - potentials[source];
+        for (int64_t at = 0; at < count; at++) {
+            const double shift = potentials[nodes ? nodes[at] : first + at] - potentials[source];
+            distances[at] = (distances[at] + shift) / r->plan->weights.scale;
+        }
         found = LK_EMPTY_SURVEY;
         numbers->total(distances, count, &found);
     }

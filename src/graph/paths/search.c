@@ -70,7 +70,8 @@ static void give_predecessors(const searching *s, const lk_search *own, int lane
     const int64_t nodes = s->edges.nodes;
     char *lengths = (char *)(own->places + lk_round_up(nodes + 1, 2));
     s->kernels->extract((char *)own->lengths + lane * s->bytes, own->slots, nodes, lengths);
-    s->kernels->trace(&s->edges, lengths, source, (uint32_t *)(lengths + 8 * nodes),
+    s->kernels->trace(&s->edges, lk_paths_are_exact(s->request->plan), lengths, source,
+                      (uint32_t *)(lengths + 8 * nodes),
                       lk_array_row(s->request->results.predecessors, row));
 }
 
@@ -109,18 +110,20 @@ static lk_status order_rows(searching *s) {
     return LK_OK;
 }
 
-lk_status lk_paths_narrow_weights(const lk_paths_plan *p, const lk_lists *lists, void **lengths) {
-    LK_TRY(lk_graph_allocate(lengths, lk_lists_edges(lists), lk_arithmetic_of(p->type)->bytes));
-    p->kernels->narrow(lists->weights, lk_lists_edges(lists), *lengths);
+lk_status lk_paths_list_lengths(lk_paths_plan *p) {
+    if (p->known.lengths)
+        return LK_OK;
+    LK_TRY(lk_graph_list_edges(&p->input, true));
+    const int64_t edges = lk_lists_edges(&p->input.lists);
+    LK_TRY(lk_graph_allocate(&p->known.lengths, edges, lk_arithmetic_of(p->type)->bytes));
+    p->kernels->narrow(p->input.lists.weights, edges, p->known.lengths);
     return LK_OK;
 }
 
 /* Batches do not depend on the threads, so neither does the order in which totals are added up. */
 lk_status lk_paths_run_search(lk_paths_request *r) {
     lk_paths_plan *p = r->plan;
-    LK_TRY(lk_graph_list_edges(&p->input, true));
-    if (!p->known.lengths)
-        LK_TRY(lk_paths_narrow_weights(p, &p->input.lists, &p->known.lengths));
+    LK_TRY(lk_paths_list_lengths(p));
     const int64_t share = lk_divide_up(r->sources.count, FEWEST_BATCHES);
     const bool one_by_one = share < FEWEST_LANES || lk_device_is_plain(&p->plan.device);
     searching s = {r, one_by_one ? lk_paths_kernels(p->type, LK_ISA_SCALAR) : p->kernels,

@@ -85,11 +85,28 @@ static lk_status survey_sparse(const weighing *w, lk_survey *all) {
     return lk_graph_refuse_edge(in, back ? to : from, back ? from : to, fault);
 }
 
+/* Makes weights that are short decimals whole, so that a shift costs them nothing. Returns the
+ * power of ten that does, or 1. */
+static double scale_decimals(double *weights, int64_t count, double largest) {
+    double scale = 1;
+    for (int64_t at = 0; at < count; at++) {
+        while (rint(weights[at] * scale) / scale != weights[at]) {
+            scale *= 10;
+            if (scale > 1e22 || largest * scale > 0x1p50) /* the first is the last exact power */
+                return 1;
+        }
+    }
+    for (int64_t at = 0; at < count; at++)
+        weights[at] = rint(weights[at] * scale);
+    return scale;
+}
+
 /* Rounding may leave a weight just under 0. */
 static lk_status shift_weights(lk_graph_input *in, lk_paths_weights *w) {
     const lk_lists *l = &in->lists;
     LK_TRY(lk_graph_list_edges(in, true));
-    LK_TRY(lk_paths_find_potentials(in, w->whole, &w->potentials));
+    w->scale = scale_decimals(l->weights, lk_lists_edges(l), w->largest);
+    LK_TRY(lk_paths_find_potentials(in, w));
     double *weights = l->weights, deepest = 0;
     w->heaviest = 0;
     for (int64_t node = 0; node < l->nodes; node++) {
@@ -101,11 +118,9 @@ static lk_status shift_weights(lk_graph_input *in, lk_paths_weights *w) {
             w->heaviest = weight > w->heaviest && weight < INFINITY ? weight : w->heaviest;
         }
     }
-    if (deepest + w->largest >= (w->integers ? LK_WHOLE_LIMIT : INFINITY))
+    if (w->integers && deepest + w->largest >= LK_WHOLE_LIMIT)
         return LK_FAIL(LK_ERROR_ARGUMENT,
-                       "the weights are too large: distances reach %.17g, which "
-                       "float64 cannot add up%s",
-                       -deepest, w->integers ? " exactly" : "");
+                       "the weights are too large: integer distances must be under 2^53");
     return LK_OK;
 }
 
@@ -123,13 +138,15 @@ lk_status lk_paths_weigh(lk_graph_input *in, lk_graph_gpu *gpu, const lk_device 
         LK_TRY(gpu ? lk_graph_gpu_inspect(gpu, device, in, &all) : lk_graph_bring_to_host(in));
     if (!lk_graph_is_on_gpu(in))
         LK_TRY(lk_graph_is_dense(in) ? survey_dense(&w, &all) : survey_sparse(&w, &all));
-    const double heaviest = fmax(all.highest, 0);
-    *weights = (lk_paths_weights){all.present,
-                                  !all.fractions,
-                                  w.integers,
-                                  type == LK_F32,
-                                  fmax(heaviest, -all.lowest),
-                                  heaviest,
-                                  NULL};
+    const double heaviest = fmax(all.highest, 0), largest = fmax(heaviest, -all.lowest);
+    /* Integers come as doubles wherever infinity is among them. */
+    const bool integers = !all.fractions && largest < LK_WHOLE_LIMIT && type != LK_F32;
+    *weights = (lk_paths_weights){.edges = all.present,
+                                  .whole = !all.fractions,
+                                  .integers = integers,
+                                  .single = type == LK_F32,
+                                  .largest = largest,
+                                  .scale = 1,
+                                  .heaviest = heaviest};
     return all.lowest < 0 ? shift_weights(in, weights) : LK_OK;
 }
