@@ -19,8 +19,8 @@ void lk_difference_note(lk_graph_difference *difference, int64_t *counter, int64
 
 /* Sets each node's sum to the weight of the path that the predecessors give it: infinity if they
  * give none, and NaN if it does not end at the source or leaves the edges. Edges without weights
- * weigh 1. `scratch` has a word for each node. */
-void lk_paths_add_up(const lk_lists *edges, int32_t source, const int32_t *before, int32_t *scratch,
+ * weigh 1. `states` has a word for each node. */
+void lk_paths_add_up(const lk_lists *edges, int32_t source, const int32_t *before, int32_t *states,
                      double *sums);
 
 #endif

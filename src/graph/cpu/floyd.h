@@ -29,7 +29,7 @@ static void relax_pivot(const lk_lengths *matrix, int64_t first) {
             const path_length to_k = *element(&m, first + row, first + k);
             for (int at = 0; at * LANES < side; at += STRIP_VECTORS)
                 for (int i = at; i < at + STRIP_VECTORS; i++)
-                    own[i] = lanes_min(own[i], lanes_plus(pivot[i], to_k));
+                    own[i] = lanes_min(own[i], pivot[i] + to_k);
         }
     }
 }
@@ -46,8 +46,8 @@ LK_INLINE void relax_rows(path_length *own, const path_length *to_pivots, int64_
     for (int k = 0; k < depth; k++)
         for (int row = 0; row < FLOYD_HOST_ROWS; row++)
             for (int i = 0; i < STRIP_VECTORS; i++)
-                best[row][i] = lanes_min(best[row][i], lanes_plus(strip[k * STRIP_VECTORS + i],
-                                                                  to_pivots[row * stride + k]));
+                best[row][i] = lanes_min(best[row][i], strip[k * STRIP_VECTORS + i] +
+                                                           to_pivots[row * stride + k]);
     for (int row = 0; row < FLOYD_HOST_ROWS; row++)
         for (int i = 0; i < STRIP_VECTORS; i++)
             ((lanes *)(own + row * stride))[i] = best[row][i];

@@ -5,6 +5,7 @@
 
 #ifdef GRAPH_PLAIN
 typedef path_length lanes;
+constexpr int LANES = 1;
 #define lanes_min shorter
 #define lanes_lowest(a) (a)
 #define lanes_changed(now, old) ((now) != (old) ? (now) : FAR)
@@ -13,6 +14,7 @@ typedef path_length lanes;
 #include "cpu/vector.h"
 
 typedef path_length lanes __attribute__((vector_size(LK_VECTOR_BYTES)));
+constexpr int LANES = LK_VECTOR_BYTES / sizeof(path_length);
 
 LK_INLINE lanes lanes_min(lanes a, lanes b) {
 #if defined(GRAPH_I16)
@@ -33,7 +35,7 @@ LK_INLINE path_length lanes_lowest(lanes a) {
     return lk_float_from_bits(lk_u32_lowest((lk_u32)a));
 #else
     path_length lowest = a[0];
-    for (int lane = 1; lane < LK_VECTOR_BYTES / 8; lane++)
+    for (int lane = 1; lane < LANES; lane++)
         lowest = shorter(lowest, a[lane]);
     return lowest;
 #endif
@@ -49,14 +51,5 @@ LK_INLINE bool lanes_differ(lanes a, lanes b) {
     return lk_u8_any((lk_u8)a ^ (lk_u8)b);
 }
 #endif
-
-enum {
-    LANES = sizeof(lanes) / sizeof(path_length)
-};
-
-/* The lanes with `length` added to each. */
-LK_INLINE lanes lanes_plus(lanes a, path_length length) {
-    return (lanes)(a + length);
-}
 
 #endif

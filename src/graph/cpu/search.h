@@ -90,7 +90,7 @@ LK_INLINE void start_search(lk_search *s, heap *h, const int32_t *sources, int c
         s->slots[s->nodes[s->used - 1]] = 0;
     s->used = 1;
     for (int i = 0; i < SEARCH_VECTORS; i++)
-        lengths_in(s, 0)[i] = lanes_plus((lanes){0}, FAR);
+        lengths_in(s, 0)[i] = (lanes){0} + (path_length)FAR;
     for (int lane = 0; lane < count; lane++) {
         lanes now[SEARCH_VECTORS];
         memcpy(now, lengths_in(s, s->slots[sources[lane]]), sizeof now);
@@ -113,7 +113,7 @@ static void search(lk_search *given, const lk_lists *edges, const int32_t *sourc
             const lanes *old = lengths_in(&s, s.slots[e.targets[at]]);
             bool lower = false;
             for (int i = 0; i < SEARCH_VECTORS; i++) {
-                now[i] = lanes_min(old[i], lanes_plus(here[i], e.weights[at]));
+                now[i] = lanes_min(old[i], here[i] + e.weights[at]);
                 lower |= lanes_differ(now[i], old[i]);
             }
             if (lower)

@@ -75,7 +75,7 @@ LK_INLINE void trace_bits(LK_GLOBAL const uint *edges, LK_GLOBAL const uint *rea
             missing[word] ^= found;
             to.nodes[word] = found;
             if (found)
-                team_add((LK_GLOBAL GRAPH_SHARED uint *)to.busy + (word >> 5), 1U << (word & 31));
+                team_add(to.busy + (word >> 5), 1U << (word & 31));
         }
         team_wait();
         TEAM_FOR (part, parts)

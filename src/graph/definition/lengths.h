@@ -33,7 +33,7 @@ LK_INLINE path_length shorter(path_length a, path_length b) {
 /* Floyd and Warshall's step: the way from one node to another by way of k, if that is shorter. */
 LK_INLINE void relax_pair(LK_GLOBAL path_length *lengths, lk_long stride, lk_long from, lk_long to,
                           lk_long k) {
-    const path_length way = (path_length)(lengths[from * stride + k] + lengths[k * stride + to]);
+    const path_length way = lengths[from * stride + k] + lengths[k * stride + to];
     if (way < lengths[from * stride + to])
         lengths[from * stride + to] = way;
 }

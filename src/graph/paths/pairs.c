@@ -14,7 +14,7 @@ void lk_paths_keep_pairs(lk_paths_record *record, const int32_t *nodes, int64_t 
     for (int64_t at = 0; at < count && (record->pairs || !kept); at++) {
         if (distances[at] == INFINITY)
             continue;
-        if (kept == record->room) {
+        if (!record->pairs || kept == record->room) {
             record->room += record->room / 2 + 2;
             pair *grown = realloc(record->pairs, (size_t)record->room * sizeof *grown);
             if (!grown)

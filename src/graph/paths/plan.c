@@ -37,8 +37,9 @@ static lk_paths_method choose_method(const lk_paths_plan *p, bool gpu, int64_t m
 
 /* A GPU's context is open. */
 static void settle_method(lk_paths_plan *p, const lk_device *device) {
-    const lk_device_info *gpu = device->gpu ? &p->gpu.context.info : NULL;
-    p->method = choose_method(p, gpu && gpu->is_gpu, gpu ? gpu->memory_bytes : lk_graph_room());
+    const lk_device_info *info = &p->gpu.context.info;
+    p->method = device->gpu ? choose_method(p, info->is_gpu, info->memory_bytes)
+                            : choose_method(p, false, lk_graph_room());
 }
 
 static lk_status create_body(const void *setup, const lk_device *device, void **state) {
