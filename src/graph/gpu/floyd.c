@@ -6,7 +6,6 @@
 #include "graph/gpu/survey.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 extern const char lk_graph_paths_text[];
 
@@ -15,27 +14,29 @@ enum {
     UPLOAD_BYTES = 32 << 20 /* of rows that the host prepares at a time */
 };
 
-static int hook(const char *name, int value) {
-    return getenv(name) ? atoi(getenv(name)) : value;
-}
-
-/* A CPU driver builds large kernels too slowly, and gains nothing by them. */
+/* A CPU driver builds large kernels too slowly, and gains nothing by them. On a GPU, the groups of
+ * a unit leave a work-item 128 registers, or 256 for doubles, and compute while another loads.
+ * Large groups trace few rows at a time, which then stay in the nearest cache. */
 lk_floyd_shape lk_floyd_choose_shape(const lk_paths_plan *p) {
     const lk_graph_gpu *g = &p->gpu.context;
     const lk_gpu_limits *limits = lk_gpu_get_limits(g->device.gpu);
-    const bool narrow = p->type == LK_PATHS_I16, wide = p->type == LK_PATHS_F64;
-    const bool nvidia = lk_gpu_has_shuffles(g->device.gpu);
+    const int pack = p->type == LK_PATHS_I16 ? 2 : 1, size = p->type == LK_PATHS_F64 ? 2 : 1;
     if (!g->info.is_gpu || g->items < ROW_ITEMS || limits->local_bytes < LARGE_LOCAL_BYTES)
-        return (lk_floyd_shape){32, 4, 16, 1, narrow ? 32 : 64, (int)lk_min(g->items, 8), 1};
-    return (lk_floyd_shape){128,
-                            8,
-                            hook("G_DEPTH", wide ? 16 : 32),
-                            hook("G_GROUPS", wide     ? 1
-                                             : narrow ? 4
-                                                      : 2),
-                            narrow ? 128 : 256,
-                            hook("G_TI", nvidia ? 1024 : ROW_ITEMS),
-                            hook("G_TG", 1)};
+        return (lk_floyd_shape){.tile = 32,
+                                .side = 4,
+                                .depth = 16,
+                                .steps = 2,
+                                .groups = 1,
+                                .items = 64 / pack,
+                                .trace_items = (int)lk_min(g->items, 8)};
+    return (lk_floyd_shape){.tile = 128,
+                            .side = 8,
+                            .depth = 32 / size,
+                            .steps = 8,
+                            .groups = 2 * pack / size,
+                            .items = 256 / pack,
+                            .trace_items = lk_gpu_has_shuffles(g->device.gpu) ? limits->group_items
+                                                                              : ROW_ITEMS};
 }
 
 static int64_t matrix_bytes(const lk_paths_plan *p) {
@@ -54,11 +55,9 @@ void lk_paths_gpu_prepare(lk_paths_plan *p) {
     }
     (void)snprintf(defines, sizeof defines,
                    "#define GRAPH_%s\n#define TILE %d\n#define SIDE %d\n#define DEPTH %d\n"
-                   "#define GROUPS %d\n#define TRACE_ITEMS %d\n#define TRACE_GROUPS %d\n#define "
-                   "MIX %d\n#define STEPS %d\n",
-                   lk_arithmetic_of(p->type)->name, s.tile, s.side, s.depth, s.groups,
-                   s.trace_items, s.trace_groups, hook("G_MIX", p->type == LK_PATHS_F32 ? 255 : 0),
-                   hook("G_STEPS", g->info.is_gpu ? 8 : 2));
+                   "#define STEPS %d\n#define GROUPS %d\n#define TRACE_ITEMS %d\n",
+                   lk_arithmetic_of(p->type)->name, s.tile, s.side, s.depth, s.steps, s.groups,
+                   s.trace_items);
     lk_graph_gpu_build(g, lk_floyd_program(p),
                        &(lk_gpu_source){"shortest paths", defines, lk_graph_paths_text});
 }

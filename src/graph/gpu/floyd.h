@@ -4,11 +4,9 @@
 
 #include "graph/paths/job.h"
 
-/* The first four are as gpu/floyd.cl names them. */
+/* As gpu/floyd.cl and gpu/rows.cl name them. */
 typedef struct lk_floyd_shape {
-    int tile, side, depth, groups;
-    int items;
-    int trace_items, trace_groups;
+    int tile, side, depth, steps, groups, items, trace_items;
 } lk_floyd_shape;
 
 lk_floyd_shape lk_floyd_choose_shape(const lk_paths_plan *plan);

@@ -4,8 +4,6 @@
 #include "graph/gpu/floyd.h"
 #include "graph/gpu/survey.h"
 
-#include <stdlib.h>
-
 enum {
     EDGES_A_LANE = 4,         /* of one node, while predecessors are traced */
     DOWNLOAD_BYTES = 32 << 20 /* of rows that the host converts at a time */
@@ -46,8 +44,7 @@ static void trace(const lk_paths_request *r, int64_t first, int64_t count) {
     lk_graph_gpu *g = &p->gpu.context;
     const int items = lk_floyd_choose_shape(p).trace_items;
     int lanes = 1;
-    while (lanes < items &&
-           lanes * (getenv("G_LANE") ? atoi(getenv("G_LANE")) : EDGES_A_LANE) < p->gpu.degree)
+    while (lanes < items && lanes * EDGES_A_LANE < p->gpu.degree)
         lanes *= 2;
     lk_gpu_view to = lk_graph_gpu_view(g, r->results.predecessors, first, count);
     lk_graph_gpu_reserve(g, &g->scratch, count * 8 * p->input.nodes);

@@ -64,11 +64,11 @@ LK_KERNEL paths_list(LK_GLOBAL const path_length *given, LK_GLOBAL const path_le
     LK_GLOBAL const lk_long *starts, LK_GLOBAL const int *targets, \
         LK_GLOBAL const path_length *weights
 
-LK_KERNEL_SIZED(TRACE_ITEMS, TRACE_GROUPS)
+LK_KERNEL_SIZED(TRACE_ITEMS, 1)
 paths_trace(ROWS, EDGES, lk_long degree, lk_long exact, lk_long lanes, LK_GLOBAL uint *scratch,
             MATRIX(before)) {
     LK_SHARED volatile uint counters[2];
-    lk_bound_registers(TRACE_GROUPS);
+    lk_bound_registers(1);
     LK_GLOBAL uint *own = scratch + lk_group_x() * 2 * nodes;
     const tracer t = {{starts, targets, weights},
                       (int)nodes,
