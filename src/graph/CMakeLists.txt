@@ -7,9 +7,11 @@ lk_embed(lk_graph_paths_text ${common} definition/lengths.h definition/trace.h g
 
 lk_add_part(lk_graph
   components.c edges.c input.c lists.c request.c room.c walk.c
-  closure/blocked.c closure/compare.c closure/condense.c closure/edges.c closure/plan.c closure/queries.c
+  closure/blocked.c closure/compare.c closure/condense.c closure/counts.c
+  closure/edges.c closure/plan.c closure/queries.c
   closure/rows.c
-  paths/arithmetic.c paths/blocked.c paths/clusters.c paths/compare.c paths/pairs.c paths/search.c paths/plan.c paths/potentials.c paths/rows.c
+  paths/arithmetic.c paths/blocked.c paths/clusters.c paths/compare.c
+  paths/method.c paths/pairs.c paths/search.c paths/plan.c paths/potentials.c paths/rows.c
   paths/weights.c
   gpu/closure.c gpu/context.c gpu/floyd.c gpu/paths.c gpu/survey.c
   lk_graph_survey_text.c lk_graph_closure_text.c lk_graph_paths_text.c)

@@ -78,8 +78,7 @@ lk_status lk_lists_reverse(const lk_lists *l, int threads, lk_lists *reversed) {
     return lk_lists_gather(&columns, l->weights, threads, reversed);
 }
 
-static int64_t list_both(void *context, int64_t node, int worker, int32_t *targets, void *weights) {
-    (void)worker;
+static int64_t list_both(void *context, int64_t node, int, int32_t *targets, void *weights) {
     int64_t count = 0;
     for (const lk_lists *l = context; l < (const lk_lists *)context + 2; l++) {
         for (int64_t at = l->starts[node]; targets && at < l->starts[node + 1]; at++) {

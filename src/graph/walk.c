@@ -24,6 +24,15 @@ lk_status lk_graph_walk(const int32_t *before, int64_t nodes, int64_t source, in
     return LK_OK;
 }
 
+void lk_difference_take_rows(lk_graph_difference *d, bool sampled, int64_t samples, int64_t rows,
+                             void (*compare)(const void *context, int64_t row),
+                             const void *context) {
+    d->sampled |= sampled;
+    samples = sampled ? lk_min(samples, rows) : rows;
+    for (int64_t sample = 0; sample < samples; sample++, d->rows++)
+        compare(context, (2 * sample + 1) * rows / (2 * samples));
+}
+
 void lk_difference_note(lk_graph_difference *d, int64_t *counter, int64_t from, int64_t to) {
     if (!d->wrong && !d->wrong_paths) {
         d->from = from;

@@ -8,10 +8,10 @@
 /* The device on which they read a graph. */
 #define LK_GRAPH_SERIAL ((lk_device){LK_DEVICE_REFERENCE, .threads = 1})
 
-/* The row that is sample `index` of `samples`, evenly spread. */
-static inline int64_t lk_sample_row(int64_t index, int64_t samples, int64_t rows) {
-    return (2 * index + 1) * rows / (2 * samples);
-}
+/* Compares all rows or, if the graph is `sampled`, up to `samples` that are evenly spread. */
+void lk_difference_take_rows(lk_graph_difference *difference, bool sampled, int64_t samples,
+                             int64_t rows, void (*compare)(const void *context, int64_t row),
+                             const void *context);
 
 /* Counts one more in `counter`, which is one of the difference's. */
 void lk_difference_note(lk_graph_difference *difference, int64_t *counter, int64_t from,

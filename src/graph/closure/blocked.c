@@ -14,15 +14,13 @@ typedef struct round_job {
     int64_t first;
 } round_job;
 
-static void close_basic(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void close_basic(void *context, int64_t piece, int) {
     const round_job *r = context;
     for (int64_t row = piece * ROWS_A_PIECE; row < (piece + 1) * ROWS_A_PIECE; row++)
         close_row(r->plan->reach_bits, r->plan->words, row, r->first);
 }
 
-static void close_panel(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void close_panel(void *context, int64_t piece, int) {
     const round_job *r = context;
     const lk_closure_plan *p = r->plan;
     for (int64_t row = r->first; row < r->first + WARSHALL_TILE; row++)
@@ -30,8 +28,7 @@ static void close_panel(void *context, int64_t piece, int worker) {
                              (int)lk_min((piece + 1) * PANEL_WORDS, p->words));
 }
 
-static void close_others(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void close_others(void *context, int64_t piece, int) {
     const round_job *r = context;
     const lk_closure_plan *p = r->plan;
     for (int64_t row = piece * ROWS_A_PIECE; row < (piece + 1) * ROWS_A_PIECE; row++)

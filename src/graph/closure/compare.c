@@ -58,7 +58,8 @@ static void compare_paths(const comparison *c, int64_t row, int32_t source,
     }
 }
 
-static void compare_row(const comparison *c, int64_t row) {
+static void compare_row(const void *context, int64_t row) {
+    const comparison *c = context;
     const lk_closure_results *r = &c->request.results;
     lk_graph_difference *d = c->difference;
     const int32_t source = lk_source_at(&c->request.sources, row);
@@ -78,7 +79,6 @@ static void compare_row(const comparison *c, int64_t row) {
         lk_difference_note(d, &d->wrong, source, -1);
     if (r->predecessors)
         compare_paths(c, row, source, expected);
-    d->rows++;
 }
 
 static void compare_totals(const comparison *c, const lk_closure_totals *totals) {
@@ -100,14 +100,11 @@ static lk_status compare(comparison *c, const lk_graph *graph, const lk_closure_
     LK_TRY(lk_graph_list_edges(&c->input, false));
     LK_TRY(lk_graph_allocate(&c->sums, c->input.nodes, sizeof *c->sums));
     LK_TRY(lk_graph_allocate(&c->scratch, 3 * c->input.nodes, sizeof *c->scratch));
-    const int64_t rows = c->request.sources.count;
     const bool sampled = c->input.nodes > LK_CLOSURE_LOOP_NODES;
     if (!sampled)
         LK_TRY(run_triple_loop(c));
-    c->difference->sampled |= sampled;
-    samples = sampled ? lk_min(samples, rows) : rows;
-    for (int64_t sample = 0; sample < samples; sample++)
-        compare_row(c, lk_sample_row(sample, samples, rows));
+    lk_difference_take_rows(c->difference, sampled, samples, c->request.sources.count, compare_row,
+                            c);
     if (!sampled && results->totals)
         compare_totals(c, results->totals);
     return LK_OK;

@@ -82,8 +82,7 @@ lk_status lk_closure_pack_edges(lk_closure_plan *p) {
     return pack(p, &edges);
 }
 
-static int64_t list_bits(void *context, int64_t node, int worker, int32_t *targets, void *weights) {
-    (void)worker, (void)weights;
+static int64_t list_bits(void *context, int64_t node, int, int32_t *targets, void *) {
     const lk_closure_plan *p = context;
     const uint32_t *row = p->edge_bits + node * p->words;
     for (int word = 0; targets && word < p->words; word++)

@@ -96,10 +96,13 @@ lk_closure_row lk_closure_row_begin(const lk_closure_request *request, int64_t r
 /* Takes nodes 64 `word` and on, in rising order. The source's own word must be among them. */
 void lk_closure_row_put(lk_closure_row *row, int64_t word, uint64_t bits, bool cyclic);
 
-/* blocked.c, condense.c and ../gpu/closure.c */
+/* blocked.c, condense.c, counts.c and ../gpu/closure.c */
 
 /* Makes sure of the components, their links, and which nodes are on a cycle. */
 lk_status lk_closure_find_components(lk_closure_plan *plan);
+
+/* Makes sure of the counts that the run needs. */
+lk_status lk_closure_count_condensed(lk_closure_request *request);
 
 lk_status lk_closure_run_blocked(lk_closure_request *request);
 lk_status lk_closure_run_condensed(lk_closure_request *request);

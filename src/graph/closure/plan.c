@@ -50,8 +50,7 @@ static void destroy_body(void *state) {
     p->gpu = (lk_closure_gpu){0};
 }
 
-static const lk_body *choose_body(const lk_device *device) {
-    (void)device;
+static const lk_body *choose_body(const lk_device *) {
     static const lk_body body = {create_body, run_body, destroy_body};
     return &body;
 }

@@ -10,8 +10,7 @@ typedef uint32_t tile_row __attribute__((vector_size(WARSHALL_TILE / 8)));
 typedef uint8_t sixteen __attribute__((vector_size(16), aligned(1)));
 typedef uint64_t two_words __attribute__((vector_size(16)));
 
-/* Inline, for the reason in numbers.c. */
-LK_INLINE void pack(const uint8_t *bytes, int64_t count, uint32_t *bits) {
+static void pack(const uint8_t *bytes, int64_t count, uint32_t *bits) {
     const uint64_t gather = 0x0102040810204080; /* moves each byte's lowest bit to the top byte */
     int64_t at = 0;
     for (; at + 16 <= count; at += 16) {

@@ -62,9 +62,7 @@ LK_INLINE void add_line(columns *restrict c, const double *restrict numbers) {
     }
 }
 
-/* Inline, since GCC 12 leaves the vectors' upper halves in use when it calls a function of this
- * file, which slows all later SSE code tenfold. */
-LK_INLINE void total(const double *numbers, int64_t count, lk_survey *all) {
+static void total(const double *numbers, int64_t count, lk_survey *all) {
     columns c;
     double last[COLUMNS];
     for (int i = 0; i < COLUMNS; i++) {

@@ -78,8 +78,7 @@ typedef struct fetched {
     int64_t first;
 } fetched;
 
-static void give_row(void *context, int64_t row, int worker) {
-    (void)worker;
+static void give_row(void *context, int64_t row, int) {
     const fetched *f = context;
     lk_paths_give_row(f->request, f->first + row, lk_paths_matrix_row(f->request->plan, row));
 }

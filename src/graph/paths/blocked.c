@@ -20,8 +20,7 @@ lk_status lk_paths_reserve_matrix(lk_paths_plan *p) {
     return lk_paths_reserve_rows(p, rows, row_bytes / bytes);
 }
 
-static void relax_basic(void *context, int64_t piece, int worker) {
-    (void)worker;
+static void relax_basic(void *context, int64_t piece, int) {
     const round_job *r = context;
     const int64_t nodes = r->plan->input.nodes, end = lk_graph_piece_start(nodes, nodes, piece + 1);
     for (int64_t row = lk_graph_piece_start(nodes, nodes, piece); row < end; row++)
@@ -33,16 +32,14 @@ static int64_t other_tile(const round_job *r, int64_t index) {
     return (index + (index * FLOYD_HOST_TILE >= r->k)) * FLOYD_HOST_TILE;
 }
 
-static void relax_panel(void *context, int64_t index, int worker) {
-    (void)worker;
+static void relax_panel(void *context, int64_t index, int) {
     const round_job *r = context;
     const int64_t other = other_tile(r, index / 2);
     r->plan->kernels->relax_tile(&r->plan->matrix, index % 2 ? other : r->k,
                                  index % 2 ? r->k : other, r->k);
 }
 
-static void relax_rest(void *context, int64_t index, int worker) {
-    (void)worker;
+static void relax_rest(void *context, int64_t index, int) {
     const round_job *r = context;
     r->plan->kernels->relax_tile(&r->plan->matrix, other_tile(r, index / r->others),
                                  other_tile(r, index % r->others), r->k);

@@ -104,7 +104,8 @@ static void spread_pairs(const comparison *c, int64_t row, int32_t source) {
             ((const double *)pairs->values.data)[at];
 }
 
-static void compare_row(const comparison *c, int64_t row) {
+static void compare_row(const void *context, int64_t row) {
+    const comparison *c = context;
     const lk_paths_results *r = &c->request.results;
     lk_graph_difference *d = c->difference;
     const int64_t n = c->input.nodes;
@@ -132,7 +133,6 @@ static void compare_row(const comparison *c, int64_t row) {
         if (!agrees(c, c->sums[node], expected[node], 4 * c->share))
             lk_difference_note(d, &d->wrong_paths, source, node);
     }
-    d->rows++;
 }
 
 /* Weighing a graph shifts its weights, so it is then read afresh. */
@@ -159,14 +159,11 @@ static lk_status compare(comparison *c, const lk_paths_results *results, int64_t
     c->given = c->expected + n;
     c->sums = c->given + n;
     c->scratch = (int32_t *)(c->sums + n);
-    const int64_t rows = c->request.sources.count;
     const bool sampled = n > LK_PATHS_LOOP_NODES;
     if (!sampled)
         LK_TRY(run_triple_loop(c));
-    c->difference->sampled |= sampled;
-    samples = sampled ? lk_min(samples, rows) : rows;
-    for (int64_t sample = 0; sample < samples; sample++)
-        compare_row(c, lk_sample_row(sample, samples, rows));
+    lk_difference_take_rows(c->difference, sampled, samples, c->request.sources.count, compare_row,
+                            c);
     return LK_OK;
 }
 

@@ -99,6 +99,12 @@ typedef struct lk_paths_request {
 lk_status lk_paths_check_results(const lk_plan *plan, const lk_graph_input *input,
                                  const lk_paths_results *given, lk_paths_request *request);
 
+/* method.c */
+
+lk_work lk_paths_estimate_work(const lk_paths_plan *plan); /* of each kind of device's better one */
+void lk_paths_choose_method(lk_paths_plan *plan,
+                            const lk_device *device); /* a GPU's context is open */
+
 /* arithmetic.c */
 
 /* Chooses the first arithmetic for new weights. */

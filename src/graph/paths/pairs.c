@@ -31,8 +31,7 @@ static int64_t count_row(const void *request, int64_t row) {
     return ((const lk_paths_request *)request)->records[row].distances.present;
 }
 
-static lk_status copy_row(void *context, int64_t row, int worker) {
-    (void)worker;
+static lk_status copy_row(void *context, int64_t row, int) {
     const lk_paths_request *r = context;
     const lk_sparse *to = r->results.pairs;
     const pair *from = r->records[row].pairs;
