@@ -92,7 +92,7 @@ static int64_t shuffled_target(const drawing *d, int64_t place, int64_t i, uint3
     case LK_KIND_CLUSTERS:
         if (i == 0 && place < first + size)
             return after && place + 1 < first + size ? place + 1 : first;
-        /* fall through */
+        [[fallthrough]];
     default:
         return after ? place + 1 + bits % after : -1;
     }
@@ -127,12 +127,13 @@ static double weight(const drawing *d, int64_t from, int64_t to, bool light) {
     const int64_t whole = 1 + bits % most, steps = lk_max(d->c->columns - 1, 1);
     const int64_t shift =
         lk_random_at(d->seed, from, -2) % most - lk_random_at(d->seed, to, -2) % most;
+    const int64_t share = most / steps + (d->edges < most % steps);
     const double real = 0.01 + bits / 4.3e9;
     const double choices[LK_WEIGHTS] = {
         [LK_WEIGHTS_WHOLE] = (double)whole,
         [LK_WEIGHTS_ZERO] = light ? 0 : (double)whole,
         [LK_WEIGHTS_NEGATIVE] = (double)((light ? 0 : whole) + shift),
-        [LK_WEIGHTS_TOTAL] = (double)(int64_t)(most / steps + (d->edges < most % steps)),
+        [LK_WEIGHTS_TOTAL] = (double)share,
         [LK_WEIGHTS_NONE] = 1,
         [LK_WEIGHTS_REAL] = real,
         [LK_WEIGHTS_TINY] = light ? 1e-9 : 1,

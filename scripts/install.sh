@@ -1,11 +1,12 @@
 #!/bin/sh
 # Installs, with apt, whatever is missing from the named groups: build, test, peers, python, neon.
 # It looks for each tool or library itself, so one that came by another route counts.
-# The compiler and CMake are only checked, since apt's may be too old.
+# The versions of the compiler and CMake are checked last, since apt's may be too old.
 set -eu
 
 missing=
 unfit=
+building=
 # need PACKAGE PROBE...
 need() {
     package=$1
@@ -43,9 +44,9 @@ has_python_headers() {
 for group in "$@"; do
     case $group in
     build)
-        require "Lockstep needs GCC 16 or Clang 22, and '${CC:-cc}' is older or absent. Set CC." \
-            is_new_compiler "${CC:-cc}"
-        require "Lockstep needs CMake 4.4, and 'cmake' is older or absent." is_new_cmake
+        building=1
+        need gcc command -v "${CC:-cc}"
+        need cmake command -v cmake
         need libc6-dev has_libc "${CC:-cc}"
         need ninja-build command -v ninja
         need pkg-config command -v pkg-config
@@ -90,16 +91,23 @@ for group in "$@"; do
     esac
 done
 
-[ -z "$unfit" ] || exit 1
-[ -n "$missing" ] || exit 0
-sudo=
-[ "$(id -u)" = 0 ] || sudo=sudo
-if ! command -v apt-get >/dev/null || ! command -v "${sudo:-true}" >/dev/null; then
-    echo "Install these Debian packages, or their equivalents, and try again:$missing" >&2
-    exit 1
+if [ -n "$missing" ]; then
+    sudo=
+    [ "$(id -u)" = 0 ] || sudo=sudo
+    if ! command -v apt-get >/dev/null || ! command -v "${sudo:-true}" >/dev/null; then
+        echo "Install these Debian packages, or their equivalents, and try again:$missing" >&2
+        exit 1
+    fi
+    echo "Installing$missing"
+    # One unreachable source need not stop the installation, which fails by itself if it must.
+    $sudo apt-get update -qq || true
+    # shellcheck disable=SC2086 # one word a package
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
 fi
-echo "Installing$missing"
-# One unreachable source need not stop the installation, which fails by itself if it must.
-$sudo apt-get update -qq || true
-# shellcheck disable=SC2086 # one word a package
-$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
+
+if [ -n "$building" ]; then
+    require "Lockstep needs GCC 16 or Clang 22, and '${CC:-cc}' is older. Set CC." \
+        is_new_compiler "${CC:-cc}"
+    require "Lockstep needs CMake 4.4, and 'cmake' is older." is_new_cmake
+fi
+[ -z "$unfit" ]

@@ -39,8 +39,7 @@ static void assert_refused(call *c, int by, const char *words) {
         assert_refused(&c, by, words); \
     }
 
-static void bad_graphs_are_refused(void **state) {
-    (void)state;
+static void bad_graphs_are_refused(void **) {
     REFUSED(BOTH, "square", c.graph.edges.columns = 4)
     REFUSED(BOTH, "square", c.graph = dense_graph(&c.n), c.graph.matrix.shape[1] = 2)
     REFUSED(BOTH, "rank", c.graph = dense_graph(&c.n), c.graph.matrix.rank = 1)
@@ -53,8 +52,7 @@ static void bad_graphs_are_refused(void **state) {
     REFUSED(PATHS, "real", c.graph.edges.values.type = LK_C64)
 }
 
-static void bad_weights_are_refused(void **state) {
-    (void)state;
+static void bad_weights_are_refused(void **) {
     REFUSED(PATHS, "from 1 to 2 is not a number", c.n.weights[1] = NAN)
     REFUSED(BOTH, "from 1 to 2 is not a number", c.n.weights[1] = NAN, c.graph = dense_graph(&c.n))
     REFUSED(PATHS, "infinity", c.n.weights[1] = -INFINITY)
@@ -62,8 +60,7 @@ static void bad_weights_are_refused(void **state) {
             c.graph.zeros = LK_ZEROS_UNSTATED)
 }
 
-static void bad_options_and_sources_are_refused(void **state) {
-    (void)state;
+static void bad_options_and_sources_are_refused(void **) {
     REFUSED(BOTH, "method", c.w.closure.method = 3, c.w.paths.method = 3)
     REFUSED(CLOSURE, "diagonal", c.w.closure.diagonal = 3)
     REFUSED(PATHS, "type", c.w.paths.type = 5)
@@ -76,8 +73,7 @@ static void bad_options_and_sources_are_refused(void **state) {
     REFUSED(BOTH, "no node", c.sources.list = (int32_t[]){0, 1, -1})
 }
 
-static void bad_results_are_refused(void **state) {
-    (void)state;
+static void bad_results_are_refused(void **) {
     for (int i = 0; i < 2; i++) {
         REFUSED(BOTH, "is 3x2", c.reach->arrays[i].shape[0] = c.routes->arrays[i].shape[0] = 2)
         REFUSED(BOTH, "is 4x3", c.reach->arrays[i].shape[1] = c.routes->arrays[i].shape[1] = 4)
@@ -112,8 +108,7 @@ static void assert_cycle(const network *n, bool undirected, int first, int last)
         }
 }
 
-static void negative_cycles_are_named(void **state) {
-    (void)state;
+static void negative_cycles_are_named(void **) {
     network n = NETWORK(6, {1, 2, -9}, {2, 3, 4}, {3, 4, -7}, {4, 2, 2}, {4, 5, -1});
     assert_cycle(&n, false, 2, 4);
     n = NETWORK(200, {127, 128, 0.5}, {128, 127, -0.5 - 1e-9}, {128, 3, 1});
@@ -124,8 +119,7 @@ static void negative_cycles_are_named(void **state) {
     assert_cycle(&n, true, 2, 3);
 }
 
-static void a_plan_fails_until_an_update_succeeds(void **state) {
-    (void)state;
+static void a_plan_fails_until_an_update_succeeds(void **) {
     const network good = NETWORK(3, {0, 1, 2}), outside = NETWORK(3, {0, 7, 2});
     const network larger = NETWORK(4, {0, 1, 2});
     const lk_graph graph = sparse_graph(&good);
@@ -157,8 +151,7 @@ static void a_plan_fails_until_an_update_succeeds(void **state) {
     }
 }
 
-static void searches_and_walks_keep_to_the_nodes(void **state) {
-    (void)state;
+static void searches_and_walks_keep_to_the_nodes(void **) {
     const network n = NETWORK(3, {0, 1, 2});
     const lk_graph graph = sparse_graph(&n);
     lk_closure_plan *plan = NULL;

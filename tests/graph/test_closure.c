@@ -41,8 +41,7 @@ static void assert_reach(const network *n, const reach *r, lk_diagonal diagonal)
     assert_memory_equal(&r->totals, &totals, sizeof totals);
 }
 
-static void every_result_is_the_oracles(void **state) {
-    (void)state;
+static void every_result_is_the_oracles(void **) {
     for (int seed = 0; seed < 6; seed++) {
         network n = random_network(7 + seed * seed * 11, 9 + seed * seed * 15, 0, seed);
         for (int i = 0; i < n.edges; i++) /* stored zeros are edges, and dense ones are not */
@@ -63,8 +62,7 @@ static void every_result_is_the_oracles(void **state) {
     }
 }
 
-static void edges_may_be_turned_or_doubled(void **state) {
-    (void)state;
+static void edges_may_be_turned_or_doubled(void **) {
     const network n = random_network(60, 50, 9, 1);
     network turned = {.nodes = n.nodes}, doubled = n;
     for (int i = 0; i < n.edges; i++) {
@@ -83,8 +81,7 @@ static void edges_may_be_turned_or_doubled(void **state) {
         }
 }
 
-static void a_plan_gives_bands_of_each_graph_that_it_is_given(void **state) {
-    (void)state;
+static void a_plan_gives_bands_of_each_graph_that_it_is_given(void **) {
     const lk_sources bands[] = {
         {33, .first = 57}, {0}, {57, .first = 0}, {4, .list = (int32_t[]){89, 3, 89, 0}}};
     EACH_WAY (w) {
@@ -142,8 +139,7 @@ static void assert_relatives(lk_closure_plan *plan, const network *n, int node, 
     assert_int_equal(count, seen);
 }
 
-static void links_and_relatives_need_no_run(void **state) {
-    (void)state;
+static void links_and_relatives_need_no_run(void **) {
     const network n = random_network(24, 34, 9, 5);
     const lk_graph graph = sparse_graph(&n);
     for (lk_diagonal diagonal = 0; diagonal <= LK_DIAGONAL_NEVER; diagonal++)
@@ -161,8 +157,7 @@ static void links_and_relatives_need_no_run(void **state) {
         }
 }
 
-static void cycles_are_named_by_their_lowest_node(void **state) {
-    (void)state;
+static void cycles_are_named_by_their_lowest_node(void **) {
     const network n = NETWORK(8, {6, 2, 1}, {2, 4, 1}, {4, 6, 1}, {4, 0, 1}, {0, 3, 1}, {3, 3, 1},
                               {3, 7, 1}, {7, 1, 1}, {1, 7, 1});
     const int32_t expected[] = {-1, 1, 2, 3, 2, -1, 2, 1};

@@ -40,8 +40,7 @@ static lk_graph_difference compare_routes(const lk_graph *graph, const routes *r
         assert_found(&d, in_paths, from, to);                    \
     } while (0)
 
-static void faults_in_a_closure_are_found(void **state) {
-    (void)state;
+static void faults_in_a_closure_are_found(void **) {
     const network n = example(1);
     const lk_graph graph = sparse_graph(&n);
     const way w = {.device = subjects->device};
@@ -60,8 +59,7 @@ static void faults_in_a_closure_are_found(void **state) {
     PLANTED(reach, r->before[4] = NODES, true, 0, 4); /* no node */
 }
 
-static void faults_in_paths_are_found(void **state) {
-    (void)state;
+static void faults_in_paths_are_found(void **) {
     for (int real = 0; real < 2; real++) {
         const network n = example(real ? 0.1 : 1);
         const lk_graph graph = sparse_graph(&n);
@@ -84,8 +82,7 @@ static void faults_in_paths_are_found(void **state) {
     }
 }
 
-static void a_large_graph_is_sampled(void **state) {
-    (void)state;
+static void a_large_graph_is_sampled(void **) {
     network n = example(1);
     n.nodes = LK_CLOSURE_LOOP_NODES + 1;
     const lk_graph graph = sparse_graph(&n);

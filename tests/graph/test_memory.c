@@ -38,8 +38,7 @@ static long peak_mb(void) {
 }
 
 /* Each three nodes, a third of the graph apart, are a chain with three pairs. */
-static void a_million_pairs_take_little_memory(void **state) {
-    (void)state;
+static void a_million_pairs_take_little_memory(void **) {
     const int third = MILLION / 3;
     for (int i = 0; i < 2 * third; i++) {
         from[i] = i;
@@ -77,8 +76,7 @@ static void a_million_pairs_take_little_memory(void **state) {
     lk_device_close(device);
 }
 
-static void a_chain_of_a_million_nodes_needs_no_deep_stack(void **state) {
-    (void)state;
+static void a_chain_of_a_million_nodes_needs_no_deep_stack(void **) {
     lk_device *device = open_cpu(2);
     for (int closed = 0; closed < 2; closed++) {
         const lk_graph graph = long_chain(closed);
@@ -106,8 +104,7 @@ static void a_chain_of_a_million_nodes_needs_no_deep_stack(void **state) {
     lk_device_close(device);
 }
 
-static void what_cannot_fit_is_refused_with_its_size(void **state) {
-    (void)state;
+static void what_cannot_fit_is_refused_with_its_size(void **) {
     assert_ok(lk_graph_check_room(1000, 1000, 64));
     assert_fails(lk_graph_check_room(10 * MILLION, 10 * MILLION, 64), LK_ERROR_MEMORY, "800");
     assert_fails(lk_graph_check_room(INT32_MAX, INT32_MAX, 64), LK_ERROR_MEMORY, "GB");
@@ -138,8 +135,7 @@ static lk_status do_everything(const way *w, const lk_graph *graph, int nodes) {
     return lk_paths_compare(graph, r->description.type, &r->results, 1, &(lk_graph_difference){0});
 }
 
-static void a_failed_allocation_leaks_nothing(void **state) {
-    (void)state;
+static void a_failed_allocation_leaks_nothing(void **) {
     network n = random_network(20, 40, 30000, 1);
     for (int i = 0; i < n.edges; i++)
         n.weights[i] += 1000 * (n.from[i] - n.to[i]);

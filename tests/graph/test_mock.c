@@ -10,8 +10,7 @@ enum {
 
 static int launches;
 
-static void count_launch(void *context, void *stream) {
-    (void)stream;
+static void count_launch(void *context, void *) {
     assert_non_null(context);
     launches++;
 }
@@ -52,15 +51,13 @@ static void require_nvrtc(void) {
         skip();
 }
 
-static void each_program_compiles(void **state) {
-    (void)state;
+static void each_program_compiles(void **) {
     require_nvrtc();
     for (mock_cuda.sm = 75; mock_cuda.sm <= 90; mock_cuda.sm += 15)
         in_child(compile_each_program);
 }
 
-static void any_call_may_fail(void **state) {
-    (void)state;
+static void any_call_may_fail(void **) {
     require_nvrtc();
     mock_cuda.sm = 90; /* whose programs are in the cache */
     lk_device *device = open_mock();

@@ -14,8 +14,7 @@ static void solve_every_way(const network *n, const lk_graph *graph, lk_paths_ty
     }
 }
 
-static void whole_weights_give_the_same_paths_in_every_type(void **state) {
-    (void)state;
+static void whole_weights_give_the_same_paths_in_every_type(void **) {
     for (int seed = 0; seed < 10; seed++) {
         network n = random_network(5 + 15 * seed, 12 + 45 * seed, seed % 3 ? 2 : 50, seed);
         for (int i = 0; seed >= 5 && i < n.edges; i++) /* which leaves each cycle's length */
@@ -31,8 +30,7 @@ static network trap(int apart, double light) {
                    {2 * apart, 0, light}, {3 * apart, 0, light});
 }
 
-static void cycles_of_zeros_across_tiles_trap_no_path(void **state) {
-    (void)state;
+static void cycles_of_zeros_across_tiles_trap_no_path(void **) {
     for (int apart = 1; apart <= 64; apart *= 4) {
         const network n = trap(apart, 0);
         const lk_graph graph = sparse_graph(&n);
@@ -60,8 +58,7 @@ static void assert_paths_add_up(const network *n, const routes *r, int source, d
     }
 }
 
-static void tiny_weights_beside_1_are_edges_and_trap_no_path(void **state) {
-    (void)state;
+static void tiny_weights_beside_1_are_edges_and_trap_no_path(void **) {
     network n = trap(65, 1e-9);
     const network more = random_network(n.nodes, 600, 1, 3);
     for (int i = 0; i < more.edges; i++)
@@ -78,8 +75,7 @@ static void tiny_weights_beside_1_are_edges_and_trap_no_path(void **state) {
         }
 }
 
-static void dense_zeros_and_infinities_mean_what_is_stated(void **state) {
-    (void)state;
+static void dense_zeros_and_infinities_mean_what_is_stated(void **) {
     const network all = NETWORK(3, {0, 1, 0}, {1, 2, 5}, {0, 2, 7}, {2, 0, INFINITY}, {1, 1, 0});
     const network some = NETWORK(3, {1, 2, 5}, {0, 2, 7});
     const network ones = NETWORK(3, {1, 2, 1}, {0, 2, 1});
@@ -94,8 +90,7 @@ static void dense_zeros_and_infinities_mean_what_is_stated(void **state) {
     solve_every_way(&ones, &graph, LK_PATHS_TYPE_AUTO);
 }
 
-static void a_transposed_view_is_the_reversed_graph(void **state) {
-    (void)state;
+static void a_transposed_view_is_the_reversed_graph(void **) {
     const network n = random_network(70, 200, 9, 2);
     lk_graph graph = dense_graph(&n);
     graph.matrix.strides[0] = sizeof(double);
@@ -104,8 +99,7 @@ static void a_transposed_view_is_the_reversed_graph(void **state) {
     solve_every_way(&n, &graph, LK_PATHS_TYPE_AUTO);
 }
 
-static void a_plan_gives_bands_of_each_graph_that_it_is_given(void **state) {
-    (void)state;
+static void a_plan_gives_bands_of_each_graph_that_it_is_given(void **) {
     const lk_sources bands[] = {
         {33, .first = 57}, {0}, {57, .first = 0}, {4, .list = (int32_t[]){89, 3, 89, 0}}};
     static const int heaviest[] = {9, 2000000000, 30000, 1};
@@ -126,8 +120,7 @@ static void a_plan_gives_bands_of_each_graph_that_it_is_given(void **state) {
     }
 }
 
-static void real_results_have_the_same_bits_for_any_thread_count(void **state) {
-    (void)state;
+static void real_results_have_the_same_bits_for_any_thread_count(void **) {
     static routes first;
     network n = random_network(MAX_NODES, MAX_EDGES, 1000, 4);
     for (int i = 0; i < n.edges; i++)

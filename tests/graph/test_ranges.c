@@ -7,8 +7,7 @@ static network chain(double length) {
     return NETWORK(4, {2, 0, third}, {0, 3, length - 2 * third}, {3, 1, third});
 }
 
-static void the_default_type_holds_every_distance(void **state) {
-    (void)state;
+static void the_default_type_holds_every_distance(void **) {
     static const struct {
         double length;
         lk_paths_type narrowest, widest;
@@ -32,8 +31,7 @@ static void the_default_type_holds_every_distance(void **state) {
         }
 }
 
-static void real_weights_keep_their_type(void **state) {
-    (void)state;
+static void real_weights_keep_their_type(void **) {
     const network n = NETWORK(2, {0, 1, 0.1});
     const float narrow = 0.1F;
     EACH_WAY (w) {
@@ -58,8 +56,7 @@ static void assert_too_much(network n, lk_paths_type type, lk_type result, const
         }
 }
 
-static void a_type_that_is_asked_for_must_hold_everything(void **state) {
-    (void)state;
+static void a_type_that_is_asked_for_must_hold_everything(void **) {
     assert_too_much(chain(70000), LK_PATHS_I16, LK_F64, "too large for i16");
     assert_too_much(chain(300000), LK_PATHS_I16, LK_F64, "too large for i16");
     assert_too_much(chain(0x1p32), LK_PATHS_I32, LK_F64, "too large for i32");
@@ -70,8 +67,7 @@ static void a_type_that_is_asked_for_must_hold_everything(void **state) {
                     "too large");
 }
 
-static void a_result_must_hold_every_distance(void **state) {
-    (void)state;
+static void a_result_must_hold_every_distance(void **) {
     assert_too_much(chain(INT32_MAX), LK_PATHS_TYPE_AUTO, LK_S32, "too large for int32");
     assert_too_much(chain(-0x1p31 - 1), LK_PATHS_TYPE_AUTO, LK_S32, "too large for int32");
     assert_too_much(chain(0.5), LK_PATHS_TYPE_AUTO, LK_S32, "whole");
@@ -88,8 +84,7 @@ static void a_result_must_hold_every_distance(void **state) {
     }
 }
 
-static void integers_are_exact_below_2_to_the_53_and_refused_from_there(void **state) {
-    (void)state;
+static void integers_are_exact_below_2_to_the_53_and_refused_from_there(void **) {
     const network n = chain(3);
     int64_t weights[] = {1LL << 52, 0, 0};
     lk_graph graph = sparse_graph(&n);

@@ -15,8 +15,7 @@ static void expect_of(const way *w, network n, lk_zeros zeros, lk_status status,
     lk_array_destroy(w->device, &graph.matrix);
 }
 
-static void a_resident_graph_is_checked(void **state) {
-    (void)state;
+static void a_resident_graph_is_checked(void **) {
     EACH_SUBJECT (s) {
         if (s->target.on_host || s->target.plain)
             continue;

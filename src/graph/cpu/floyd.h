@@ -40,9 +40,11 @@ LK_INLINE void relax_rows(path_length *own, const path_length *to_pivots, int64_
     for (int row = 0; row < FLOYD_HOST_ROWS; row++) {
         for (int i = 0; i < STRIP_VECTORS; i++) {
             best[row][i] = ((const lanes *)(own + row * stride))[i];
-            __builtin_prefetch(own + row * stride + STRIP_LENGTHS + i * LANES, 1, 2);
+            /* The next tile along, which this thread is likely to take. */
+            __builtin_prefetch(own + row * stride + FLOYD_HOST_TILE + i * LANES, 1, 2);
         }
     }
+#pragma GCC unroll 4
     for (int k = 0; k < depth; k++)
         for (int row = 0; row < FLOYD_HOST_ROWS; row++)
             for (int i = 0; i < STRIP_VECTORS; i++)
