@@ -11,7 +11,8 @@ static bool is_blocked(const lk_closure_plan *p) {
     return p->options.method == LK_CLOSURE_BLOCKED;
 }
 
-/* Fitted to the figures in docs/performance.md. A GPU condenses more slowly than the host. */
+/* The host's are fitted to docs/performance.md, and a GPU's follow from its ceilings. A GPU
+ * condenses more slowly than the host. */
 static lk_work estimate_work(const lk_closure_plan *p) {
     const double nodes = (double)p->input.nodes, cube = nodes * nodes * nodes;
     if (!is_blocked(p))

@@ -99,6 +99,16 @@ LK_INLINE void start_search(lk_search *s, heap *h, const int32_t *sources, int c
     }
 }
 
+/* A search from one source waits mostly for memory: for this node's neighbours, and then for the
+ * edges of the node that is likely to be next. */
+LK_INLINE void fetch_ahead(const lk_search *s, const heap *h, const edge_lists *e, int32_t node) {
+    for (int64_t at = e->starts[node]; at < e->starts[node + 1]; at++)
+        __builtin_prefetch(lengths_in(s, s->slots[e->targets[at]]));
+    const int64_t next = e->starts[s->nodes[h->entries[0].slot]];
+    __builtin_prefetch(e->targets + next);
+    __builtin_prefetch(e->weights + next);
+}
+
 static void search(lk_search *given, const lk_lists *edges, const int32_t *sources, int count) {
     lk_search s = *given;
     const edge_lists e = {edges->starts, edges->targets, edges->weights};
@@ -106,6 +116,8 @@ static void search(lk_search *given, const lk_lists *edges, const int32_t *sourc
     start_search(&s, &h, sources, count);
     while (h.size) {
         const int32_t slot = heap_take(&h), node = s.nodes[slot];
+        if (LANES == 1)
+            fetch_ahead(&s, &h, &e, node);
         lanes here[SEARCH_VECTORS], now[SEARCH_VECTORS];
         for (int i = 0; i < SEARCH_VECTORS; i++)
             here[i] = lengths_in(&s, slot)[i];

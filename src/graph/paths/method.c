@@ -1,7 +1,7 @@
 /* Estimating both methods for shortest paths, and choosing one. */
 #include "graph/paths/job.h"
 
-/* Fitted to the figures in docs/performance.md. */
+/* The host's are fitted to docs/performance.md, and a GPU's follow from its ceilings. */
 static lk_work estimate_work(const lk_paths_plan *p, lk_paths_method method) {
     const double nodes = (double)p->input.nodes, size = (double)lk_arithmetic_of(p->type)->bytes;
     const double edges = (double)p->weights.edges * (p->input.graph.undirected ? 2 : 1);
