@@ -145,16 +145,7 @@ static void a_failed_allocation_leaks_nothing(void **) {
         const way w = {
             .device = device, .closure = {.method = 1 + i % 2}, .paths = {.method = 1 + i % 2}};
         assert_ok(do_everything(&w, &graph, n.nodes));
-        allocations = 0;
-        assert_ok(do_everything(&w, &graph, n.nodes));
-        for (int failing = allocations; failing > 0; failing--) {
-            allocations = releases = 0;
-            failing_allocation = failing;
-            const lk_status status = do_everything(&w, &graph, n.nodes);
-            failing_allocation = 0;
-            assert_fails(status, LK_ERROR_MEMORY, "memory");
-            assert_int_equal(releases, allocations - 1);
-        }
+        assert_each_allocation_may_fail(do_everything(&w, &graph, n.nodes));
     }
     lk_device_close(device);
 }

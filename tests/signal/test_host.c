@@ -78,16 +78,7 @@ static lk_status create_both(const lk_device *device, const lk_signal_options *o
 static void a_failed_allocation_leaks_nothing(void **) {
     for (int i = 0; i < HOSTS * LK_COUNT(jobs); i++) {
         lk_device *device = open_host(i % HOSTS, 1);
-        allocations = 0;
-        assert_ok(create_both(device, &jobs[i / HOSTS]));
-        for (int failing = allocations; failing > 0; failing--) {
-            allocations = releases = 0;
-            failing_allocation = failing;
-            const lk_status status = create_both(device, &jobs[i / HOSTS]);
-            failing_allocation = 0;
-            assert_fails(status, LK_ERROR_MEMORY, "memory");
-            assert_int_equal(releases, allocations - 1);
-        }
+        assert_each_allocation_may_fail(create_both(device, &jobs[i / HOSTS]));
         lk_device_close(device);
     }
 }
