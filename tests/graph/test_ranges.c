@@ -65,6 +65,8 @@ static void a_type_that_is_asked_for_must_hold_everything(void **) {
     assert_too_much(chain(6e38), LK_PATHS_F32, LK_F64, "too large");
     assert_too_much(NETWORK(3, {0, 1, 1e308}, {1, 2, 1e308}), LK_PATHS_TYPE_AUTO, LK_F64,
                     "too large");
+    assert_too_much(NETWORK(3, {0, 1, 1e308}, {2, 1, -1e308}), LK_PATHS_TYPE_AUTO, LK_F64,
+                    "too large");
 }
 
 static void a_result_must_hold_every_distance(void **) {

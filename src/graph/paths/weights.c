@@ -118,6 +118,8 @@ static lk_status shift_weights(lk_graph_input *in, lk_paths_weights *w) {
             w->heaviest = weight > w->heaviest && weight < INFINITY ? weight : w->heaviest;
         }
     }
+    if (deepest + w->largest == INFINITY) /* a shifted weight may have become no edge */
+        return LK_FAIL(LK_ERROR_ARGUMENT, "the weights are too large to add up in float64");
     if (w->integers && deepest + w->largest >= LK_WHOLE_LIMIT)
         return LK_FAIL(LK_ERROR_ARGUMENT,
                        "the weights are too large: integer distances must be under 2^53");
