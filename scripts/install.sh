@@ -1,36 +1,15 @@
 #!/bin/sh
 # Installs, with apt, whatever is missing from the named groups: build, test, peers, python, neon.
 # It looks for each tool or library itself, so one that came by another route counts.
-# The versions of the compiler and CMake are checked last, since apt's may be too old.
+# CMakeLists.txt refuses a compiler or CMake that is too old.
 set -eu
 
 missing=
-unfit=
-building=
 # need PACKAGE PROBE...
 need() {
     package=$1
     shift
     "$@" >/dev/null 2>&1 || missing="$missing $package"
-}
-
-# require MESSAGE PROBE...
-require() {
-    message=$1
-    shift
-    "$@" >/dev/null 2>&1 && return
-    echo "$message See docs/install.md." >&2
-    unfit=1
-}
-
-# The oldest versions are those of CMakeLists.txt.
-is_new_compiler() {
-    printf '#if __GNUC__ < 16 && __clang_major__ < 22\n#error\n#endif\n' | $1 -E -
-}
-
-is_new_cmake() {
-    version=$(cmake --version | sed -n 's/^cmake version //p')
-    printf '4.4\n%s\n' "$version" | sort --check --version-sort
 }
 
 has_libc() {
@@ -44,10 +23,9 @@ has_python_headers() {
 for group in "$@"; do
     case $group in
     build)
-        building=1
         need gcc command -v "${CC:-cc}"
-        need cmake command -v cmake
         need libc6-dev has_libc "${CC:-cc}"
+        need cmake command -v cmake
         need ninja-build command -v ninja
         need pkg-config command -v pkg-config
         need libarchive-dev pkg-config --exists libarchive
@@ -91,23 +69,15 @@ for group in "$@"; do
     esac
 done
 
-if [ -n "$missing" ]; then
-    sudo=
-    [ "$(id -u)" = 0 ] || sudo=sudo
-    if ! command -v apt-get >/dev/null || ! command -v "${sudo:-true}" >/dev/null; then
-        echo "Install these Debian packages, or their equivalents, and try again:$missing" >&2
-        exit 1
-    fi
-    echo "Installing$missing"
-    # One unreachable source need not stop the installation, which fails by itself if it must.
-    $sudo apt-get update -qq || true
-    # shellcheck disable=SC2086 # one word a package
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
+[ -n "$missing" ] || exit 0
+sudo=
+[ "$(id -u)" = 0 ] || sudo=sudo
+if ! command -v apt-get >/dev/null || ! command -v "${sudo:-true}" >/dev/null; then
+    echo "Install these Debian packages, or their equivalents, and try again:$missing" >&2
+    exit 1
 fi
-
-if [ -n "$building" ]; then
-    require "Lockstep needs GCC 16 or Clang 22, and '${CC:-cc}' is older. Set CC." \
-        is_new_compiler "${CC:-cc}"
-    require "Lockstep needs CMake 4.4, and 'cmake' is older." is_new_cmake
-fi
-[ -z "$unfit" ]
+echo "Installing$missing"
+# One unreachable source need not stop the installation, which fails by itself if it must.
+$sudo apt-get update -qq || true
+# shellcheck disable=SC2086 # one word a package
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
