@@ -79,6 +79,11 @@ static lk_status check_arrays(const lk_stereo_plan *plan, const lk_array *const 
     return LK_OK;
 }
 
+lk_status lk_stereo_run_maps(lk_stereo_plan *plan, const lk_array *left, const lk_array *right,
+                             const lk_array *disparity, const lk_stereo_maps *, const lk_run *run) {
+    return lk_stereo_run(plan, left, right, disparity, run);
+}
+
 lk_status lk_stereo_run(lk_stereo_plan *plan, const lk_array *left, const lk_array *right,
                         const lk_array *disparity, const lk_run *run) {
     if (!plan)
