@@ -6,6 +6,7 @@
 #define LOCKSTEP_H
 
 #include "lockstep/core.h"
+#include "lockstep/depth.h"
 #include "lockstep/device.h"
 #include "lockstep/graph.h"
 #include "lockstep/signal.h"

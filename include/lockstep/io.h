@@ -5,6 +5,7 @@
 #ifndef LOCKSTEP_IO_H
 #define LOCKSTEP_IO_H
 
+#include "lockstep/depth.h"
 #include "lockstep/device.h"
 
 #ifdef __cplusplus
@@ -16,6 +17,9 @@ extern "C" {
  * and 16 bits stay 16 bits. The caller frees `image->data` with free(); a failure leaves it null.
  */
 LK_API lk_status lk_image_read(const char *path, lk_array *image);
+
+/* The same, but a colour image keeps its red, green and blue, in shape {rows, columns, 3}. */
+LK_API lk_status lk_image_read_colour(const char *path, lk_array *image);
 
 typedef enum lk_format {
     LK_FORMAT_NPY = 1,
@@ -31,7 +35,7 @@ typedef enum lk_format {
  * "-", a pipe or a device, and an error for any other path. */
 LK_API lk_status lk_format_from_path(const char *path, lk_format *format);
 
-/* Each of the next three writes a host array, and its file appears whole or not at all. A PNG is
+/* Each of the next five writes a host array, and its file appears whole or not at all. A PNG is
  * compressed on the host threads of `device`, or on the calling thread if that is null. */
 
 /* Writes in the format of the path: any array as npy, a real image of up to 32 bits as TIFF, an
@@ -49,6 +53,16 @@ LK_API lk_status lk_image_write_colours(const lk_device *device, const char *pat
  * finite. A valid 0 is stored as 1. A disparity that this cannot hold is an error. */
 LK_API lk_status lk_disparity_write_kitti(const lk_device *device, const char *path,
                                           const lk_array *disparity);
+
+/* Writes LK_F32 depths, in metres, as a 16-bit PNG in millimetres, rounded to nearest: 0 where
+ * they are NaN or more than it can hold. */
+LK_API lk_status lk_depth_write_millimetres(const lk_device *device, const char *path,
+                                            const lk_array *depth);
+
+/* Writes the finite ones of lk_depth_compute_points()'s points, row by row, as a binary PLY file.
+ * `colours` is an LK_U8 or LK_U16 image of their size, as lk_image_read_colour() gives it. */
+LK_API lk_status lk_cloud_write(const lk_device *device, const char *path, const lk_array *points,
+                                const lk_array *colours);
 
 /* Fills the LK_U8 image `greys` with a picture of a host image of a real type of up to 32 bits: 0
  * at `black` and 255 at `white`, rounded and clipped, and 0 for NaN. */
@@ -95,10 +109,15 @@ typedef struct lk_calibration {
     int width;
     int height;
     int disparities;
+    lk_camera camera; /* its baseline is in metres, whatever the file's unit */
 } lk_calibration;
 
-/* Reads Middlebury's calib.txt. */
+/* Reads Middlebury's calib.txt, or KITTI's projection matrices of cameras 2 and 3. */
 LK_API lk_status lk_calibration_read(const char *path, lk_calibration *calibration);
+
+/* The same for the left and the right camera with these numbers. Middlebury's are 0 and 1. */
+LK_API lk_status lk_calibration_read_cameras(const char *path, int left, int right,
+                                             lk_calibration *calibration);
 
 #ifdef __cplusplus
 }

@@ -20,12 +20,12 @@ static void untidy_files_read_the_same(void **) {
     for (int i = 0; i < LK_COUNT(files); i++) {
         lk_calibration found;
         assert_int_equal(read_text(files[i], &found), LK_OK);
-        assert_memory_equal(&found, (&(lk_calibration){641, 479, 70}), sizeof found);
+        assert_true(found.width == 641 && found.height == 479 && found.disparities == 70);
     }
 }
 
 static void what_is_left_out_is_zero(void **) {
-    lk_calibration found = {1, 2, 3};
+    lk_calibration found = {.width = 1, .height = 2, .disparities = 3};
     assert_int_equal(read_text("baseline=160\n", &found), LK_OK);
     assert_memory_equal(&found, &(lk_calibration){0}, sizeof found);
 }
