@@ -19,6 +19,6 @@ function(lk_add_part name)
   target_sources(lockstep_static PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
-foreach(folder core cpu gpu device repack graph signal sobel spmv stereo)
+foreach(folder core cpu gpu device repack depth graph signal sobel spmv stereo)
   add_subdirectory(${folder})
 endforeach()

@@ -12,6 +12,7 @@ function(lk_add_test name)
 endfunction()
 
 add_subdirectory(runtime)
+add_subdirectory(depth)
 add_subdirectory(graph)
 add_subdirectory(signal)
 add_subdirectory(sobel)

@@ -115,5 +115,5 @@ lk_status lk_array_repack(const lk_device *device, const lk_array *to, const lk_
         return LK_FAIL(LK_ERROR_ARGUMENT, "repacking on a GPU needs the device");
     lk_gpu *gpu = NULL;
     LK_TRY(lk_device_find_gpu(device, to, &gpu));
-    return lk_repack_on_gpu(gpu, &layout, &to_span, &from_span, &(lk_run){.stream = stream});
+    return lk_repack_on_gpu(gpu, &layout, &to_span, &from_span, stream);
 }

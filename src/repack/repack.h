@@ -23,6 +23,6 @@ void lk_repack_on_host(lk_isa isa, int threads, const repack_layout *layout, voi
 extern const lk_gpu_source lk_repack_source;
 
 lk_status lk_repack_on_gpu(lk_gpu *gpu, const repack_layout *layout, const lk_span *to,
-                           const lk_span *from, const lk_run *run);
+                           const lk_span *from, void *stream);
 
 #endif
