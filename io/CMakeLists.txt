@@ -3,9 +3,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL libpng libisal libjpeg libexif
                   libtiff-4>=4.5 jansson sndfile libarchive)
 
-add_library(io OBJECT calibration.c colours.c image.c input.c jpeg.c jpeg_write.c npy.c output.c
-                      pfm.c png.c png_rows.c png_write.c pnm.c read.c samples.c shade.c tiff.c
-                      tiff_file.c tiff_write.c words.c write.c writer.c y4m.c)
+add_library(io OBJECT calibration.c calibration_rig.c colours.c image.c input.c jpeg.c jpeg_write.c
+                      npy.c output.c pfm.c ply.c png.c png_rows.c png_write.c pnm.c read.c samples.c
+                      shade.c tiff.c tiff_file.c tiff_write.c words.c write.c writer.c y4m.c)
 target_sources(io PRIVATE plot/axis.c plot/canvas.c plot/levels.c plot/margins.c plot/plot.c
                           plot/text.c)
 target_sources(io PRIVATE csv.c decimal.c npy_header.c npy_samples.c recording.c recording_name.c

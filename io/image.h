@@ -1,4 +1,6 @@
-/* What every reader does with its pixels: bound them, hold them, make them grey and upright. */
+/* What every reader does with its pixels: bound them, hold them, make them grey and upright.
+ *
+ * An image that keeps its colour has rank 3, with red, green and blue along the last axis. */
 #ifndef LK_IO_IMAGE_H
 #define LK_IO_IMAGE_H
 
@@ -26,7 +28,17 @@ static inline lk_layout lk_layout_interleaved(lk_type type, int channels) {
     return (lk_layout){type, channels >= 3, channels, 1};
 }
 
-lk_status lk_grey_convert(lk_layout layout, const void *samples, int64_t pixels, void *grey);
+/* Makes a run of pixels, at `to`, of the kind that `image` has: grey, or red, green and blue. */
+lk_status lk_pixels_convert(lk_layout layout, const void *samples, int64_t pixels,
+                            const lk_array *image, void *to);
+
+/* The same for pixel `index` of a dense integer image. */
+void lk_pixel_put(const lk_array *image, int64_t index, unsigned red, unsigned green,
+                  unsigned blue);
+
+static inline int lk_image_channels(const lk_array *image) {
+    return image->rank == 3 ? 3 : 1;
+}
 
 /* malloc() that sets the message. Nothing is touched, so pages that a broken file never fills
  * cost nothing. */
@@ -40,7 +52,8 @@ lk_status lk_image_check_size(int64_t rows, int64_t columns);
 lk_status lk_host_array_check(const lk_array *array);
 
 /* Allocates a dense image, whose size has been checked. */
-lk_status lk_image_allocate(lk_type type, int64_t rows, int64_t columns, lk_array *image);
+lk_status lk_image_allocate(lk_type type, int64_t rows, int64_t columns, bool colour,
+                            lk_array *image);
 
 enum {
     LK_ORIENTATION_TRANSPOSED = 5

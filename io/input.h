@@ -18,7 +18,8 @@ typedef struct lk_input {
     char head[LK_HEAD_BYTES];
     size_t head_size;
     const char *name;
-    char *held; /* all of a pipe's bytes */
+    bool colour; /* an image that has colour is to keep it */
+    char *held;  /* all of a pipe's bytes */
 } lk_input;
 
 /* Clears `input` and gives it the name by which failures know `path`. */

@@ -103,7 +103,8 @@ static lk_status decode(j_decompress_ptr jpeg, lk_input *input, lk_array *image)
         jpeg->out_color_space = JCS_EXT_RGBX;
     const int orientation = read_orientation(jpeg);
 
-    LK_TRY(lk_image_allocate(LK_U8, rows, columns, image));
+    LK_TRY(
+        lk_image_allocate(LK_U8, rows, columns, input->colour && jpeg->num_components >= 3, image));
     jpeg_start_decompress(jpeg);
     JSAMPARRAY row =
         jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, jpeg->image_width * CHANNELS, 1);
@@ -111,8 +112,8 @@ static lk_status decode(j_decompress_ptr jpeg, lk_input *input, lk_array *image)
         jpeg_read_scanlines(jpeg, row, 1);
         if (jpeg->out_color_space == JCS_CMYK)
             inks_to_rgb(row[0], columns);
-        LK_TRY(lk_grey_convert(lk_layout_interleaved(LK_U8, jpeg->output_components), row[0],
-                               columns, lk_array_row(image, y)));
+        LK_TRY(lk_pixels_convert(lk_layout_interleaved(LK_U8, jpeg->output_components), row[0],
+                                 columns, image, lk_array_row(image, y)));
     }
     jpeg_finish_decompress(jpeg);
     return lk_image_orient(image, orientation);

@@ -53,10 +53,11 @@ static lk_status read_fortran(lk_input *input, const lk_raster *raster, lk_array
     if (colour) {
         const lk_array planes = *image;
         const int64_t pixels = raster->rows * raster->columns;
-        lk_status status = lk_image_allocate(planes.type, raster->columns, raster->rows, image);
+        lk_status status =
+            lk_image_allocate(planes.type, raster->columns, raster->rows, input->colour, image);
         if (status == LK_OK)
-            status = lk_grey_convert((lk_layout){planes.type, true, 1, pixels}, planes.data, pixels,
-                                     image->data);
+            status = lk_pixels_convert((lk_layout){planes.type, true, 1, pixels}, planes.data,
+                                       pixels, image, image->data);
         free(planes.data);
         LK_TRY(status);
     }

@@ -1,4 +1,4 @@
-/* Reading PNG: libpng takes the header, and the rows of png_rows.h become grey pixels. */
+/* Reading PNG: libpng takes the header, and the rows of png_rows.h become pixels. */
 #include "core/base.h"
 #include "formats.h"
 #include "image.h"
@@ -16,8 +16,9 @@ typedef struct codec {
     png_structp png;
     png_infop info;
     int depth, channels;
-    int levels; /* the entries of `greys`, for a palette or fewer than 8 bits; else 0 */
-    uint8_t greys[LK_PALETTE_SIZE];
+    bool colour;
+    int levels; /* the entries of `table`, for a palette or fewer than 8 bits; else 0 */
+    uint8_t table[LK_PALETTE_SIZE][3]; /* as the image holds them: colours, or a grey first */
     lk_png_rows *rows;
     uint8_t *buffer; /* for a row of samples, and a row of an interlaced pass */
 } codec;
@@ -35,69 +36,78 @@ static void read_bytes(png_structp png, png_bytep data, size_t size) {
         png_longjmp(png, 1);
 }
 
-static void find_greys(codec *c) {
+static void fill_table(codec *c) {
     png_colorp colours = NULL;
     if (png_get_color_type(c->png, c->info) == PNG_COLOR_TYPE_PALETTE)
         png_get_PLTE(c->png, c->info, &colours, &c->levels);
     else if (c->depth < 8)
         c->levels = 1 << c->depth;
-    for (int i = 0; i < c->levels; i++)
-        c->greys[i] =
-            (uint8_t)(colours ? (int)lk_grey_of(colours[i].red, colours[i].green, colours[i].blue)
-                              : i * UINT8_MAX / (c->levels - 1));
+    for (int i = 0; i < c->levels; i++) {
+        const lk_array entry = {c->table[i], LK_U8, c->colour ? 3 : 2, .shape = {1, 1, 3}};
+        if (colours)
+            lk_pixel_put(&entry, 0, colours[i].red, colours[i].green, colours[i].blue);
+        else
+            c->table[i][0] = (uint8_t)(i * UINT8_MAX / (c->levels - 1));
+    }
 }
 
 static lk_status look_up(const codec *c, const uint8_t *restrict row, int64_t pixels,
-                         uint8_t *restrict grey) {
+                         uint8_t *restrict to) {
     const int depth = c->depth;
+    const bool colour = c->colour;
     int highest = 0;
     for (int64_t x = 0, bit = 0; x < pixels; x++, bit += depth) {
         const int level = row[bit >> 3] >> (8 - depth - (bit & 7)) & ((1 << depth) - 1);
         highest = level > highest ? level : highest;
-        grey[x] = c->greys[level];
+        if (colour)
+            memcpy(to + 3 * x, c->table[level], 3);
+        else
+            to[x] = c->table[level][0];
     }
     return highest < c->levels ? LK_OK
                                : LK_FAIL(LK_ERROR_FILE, "bad PNG: a pixel is not in the palette");
 }
 
-static lk_status read_grey_row(const codec *c, int64_t pixels, bool first, uint8_t *grey) {
+static lk_status read_row(const codec *c, int64_t pixels, bool first, const lk_array *image,
+                          uint8_t *to) {
     const int64_t samples = pixels * c->channels;
+    const lk_layout layout = lk_layout_interleaved(image->type, c->channels);
     const uint8_t *row;
     LK_TRY(lk_png_rows_next(c->rows, lk_divide_up(samples * c->depth, 8), first, &row));
     if (c->levels)
-        return look_up(c, row, pixels, grey);
+        return look_up(c, row, pixels, to);
     if (c->depth == 8)
-        return lk_grey_convert(lk_layout_interleaved(LK_U8, c->channels), row, pixels, grey);
+        return lk_pixels_convert(layout, row, pixels, image, to);
     uint16_t *wide = (uint16_t *)c->buffer;
     for (int64_t i = 0; i < samples; i++)
         wide[i] = (uint16_t)(row[2 * i] << 8 | row[2 * i + 1]);
-    return lk_grey_convert(lk_layout_interleaved(LK_U16, c->channels), wide, pixels, grey);
+    return lk_pixels_convert(layout, wide, pixels, image, to);
 }
 
-/* Each pass is a small image. Spreading its grey pixels spares holding the whole in colour. */
-static lk_status read_pass(const codec *c, int pass, uint8_t *grey, const lk_array *image) {
-    const int64_t size = (int64_t)lk_type_size(image->type);
+/* Each pass is a small image. Spreading its finished pixels spares holding the whole as stored. */
+static lk_status read_pass(const codec *c, int pass, uint8_t *pixels, const lk_array *image) {
+    const int64_t size = lk_array_stride(image, 1);
     const int64_t columns = PNG_PASS_COLS(image->shape[1], pass);
     for (int64_t y = 0; columns > 0 && y < PNG_PASS_ROWS(image->shape[0], pass); y++) {
-        LK_TRY(read_grey_row(c, columns, y == 0, grey));
+        LK_TRY(read_row(c, columns, y == 0, image, pixels));
         uint8_t *row = lk_array_row(image, PNG_ROW_FROM_PASS_ROW(y, pass));
         for (int64_t x = 0; x < columns; x++)
             for (int64_t byte = 0; byte < size; byte++)
-                row[PNG_COL_FROM_PASS_COL(x, pass) * size + byte] = grey[x * size + byte];
+                row[PNG_COL_FROM_PASS_COL(x, pass) * size + byte] = pixels[x * size + byte];
     }
     return LK_OK;
 }
 
 static lk_status read_pixels(codec *c, lk_input *input, const lk_array *image) {
     const int64_t row_bytes = image->shape[1] * c->channels * (int64_t)lk_type_size(image->type);
-    c->buffer = lk_buffer_allocate(2 * row_bytes);
+    c->buffer = lk_buffer_allocate(row_bytes + lk_array_stride(image, 0));
     if (!c->buffer)
         return LK_ERROR_MEMORY;
     LK_TRY(lk_png_rows_open(input, row_bytes, (int)lk_divide_up((int64_t)c->channels * c->depth, 8),
                             &c->rows));
     if (png_get_interlace_type(c->png, c->info) == PNG_INTERLACE_NONE)
         for (int64_t y = 0; y < image->shape[0]; y++)
-            LK_TRY(read_grey_row(c, image->shape[1], y == 0, lk_array_row(image, y)));
+            LK_TRY(read_row(c, image->shape[1], y == 0, image, lk_array_row(image, y)));
     else
         for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
             LK_TRY(read_pass(c, pass, c->buffer + row_bytes, image));
@@ -116,8 +126,9 @@ static lk_status decode(codec *c, lk_input *input, lk_array *image) {
     LK_TRY(lk_image_check_size(rows, columns));
     const int64_t bits = rows * columns * c->depth * c->channels;
     LK_TRY(lk_input_check_claim(rows, columns, bits / 8 / MOST_DEFLATE_RATIO, input->size));
-    find_greys(c);
-    LK_TRY(lk_image_allocate(c->depth == 16 ? LK_U16 : LK_U8, rows, columns, image));
+    c->colour = input->colour && png_get_color_type(c->png, c->info) & PNG_COLOR_MASK_COLOR;
+    fill_table(c);
+    LK_TRY(lk_image_allocate(c->depth == 16 ? LK_U16 : LK_U8, rows, columns, c->colour, image));
     return read_pixels(c, input, image);
 }
 

@@ -18,7 +18,7 @@ static lk_status read_packed_bits(lk_input *input, int64_t rows, int64_t columns
     const int64_t row_bytes = lk_divide_up(columns, 8);
     LK_TRY(lk_words_end_header(input, rows * row_bytes));
     LK_TRY(lk_input_check_claim(rows, columns, rows * row_bytes, lk_input_remaining(input)));
-    LK_TRY(lk_image_allocate(LK_U8, rows, columns, image));
+    LK_TRY(lk_image_allocate(LK_U8, rows, columns, false, image));
     for (int64_t y = 0; y < rows; y++) {
         uint8_t *row = lk_array_row(image, y);
         LK_TRY(lk_input_read(input, row, (size_t)row_bytes));
@@ -39,27 +39,20 @@ static lk_status read_plain_bit(lk_input *input, int *grey) {
     return LK_OK;
 }
 
-static lk_status read_plain_pixel(lk_input *input, const lk_raster *raster, int *grey) {
-    int rgb[3] = {0};
-    for (int channel = 0; channel < raster->channels; channel++)
-        LK_TRY(lk_words_read_number(input, "a sample", 0, raster->samples.maximum, &rgb[channel]));
-    *grey = raster->channels == 1 ? rgb[0] : (int)lk_grey_of(rgb[0], rgb[1], rgb[2]);
-    return LK_OK;
-}
-
 static lk_status read_plain(lk_input *input, const lk_raster *raster, bool bits, lk_array *image) {
     const int64_t pixels = raster->rows * raster->columns;
     LK_TRY(lk_input_check_claim(raster->rows, raster->columns, pixels * raster->channels,
                                 lk_input_remaining(input)));
-    LK_TRY(
-        lk_image_allocate(lk_samples_type(raster->samples), raster->rows, raster->columns, image));
+    LK_TRY(lk_image_allocate(lk_samples_type(raster->samples), raster->rows, raster->columns,
+                             input->colour && raster->channels == 3, image));
+    const int step = raster->channels / 3; /* from one colour to the next */
     for (int64_t i = 0; i < pixels; i++) {
-        int grey;
-        LK_TRY(bits ? read_plain_bit(input, &grey) : read_plain_pixel(input, raster, &grey));
-        if (image->type == LK_U8)
-            ((uint8_t *)image->data)[i] = (uint8_t)grey;
-        else
-            ((uint16_t *)image->data)[i] = (uint16_t)grey;
+        int samples[3] = {0};
+        for (int *sample = samples; sample < samples + raster->channels; sample++)
+            LK_TRY(
+                bits ? read_plain_bit(input, sample)
+                     : lk_words_read_number(input, "a sample", 0, raster->samples.maximum, sample));
+        lk_pixel_put(image, i, samples[0], samples[step], samples[step + step]);
     }
     /* Samples left over mean a wrong size in the header, and so a sheared image. */
     const int next = lk_words_peek(input);

@@ -65,17 +65,26 @@ static void discard(lk_array *image) {
     *image = (lk_array){0};
 }
 
-lk_status lk_image_read(const char *path, lk_array *image) {
+static lk_status read_file(const char *path, bool colour, lk_array *image) {
     if (!image)
         return LK_FAIL(LK_ERROR_ARGUMENT, "the image to read into is missing");
     *image = (lk_array){0};
     lk_input input;
     lk_status status = lk_input_open(path, &input);
+    input.colour = colour;
     if (status == LK_OK)
         status = read_image(&input, image);
     if (status != LK_OK)
         discard(image);
     return lk_input_close(&input, status);
+}
+
+lk_status lk_image_read(const char *path, lk_array *image) {
+    return read_file(path, false, image);
+}
+
+lk_status lk_image_read_colour(const char *path, lk_array *image) {
+    return read_file(path, true, image);
 }
 
 struct lk_reader {
@@ -118,7 +127,7 @@ static lk_status read_frame(lk_reader *reader, lk_array *frame) {
     if (!frame->data || frame->type != type || frame->shape[0] != video->rows ||
         frame->shape[1] != video->columns) {
         discard(frame);
-        LK_TRY(lk_image_allocate(type, video->rows, video->columns, frame));
+        LK_TRY(lk_image_allocate(type, video->rows, video->columns, false, frame));
     }
     return lk_y4m_read_frame(&reader->input, &reader->y4m, frame, &reader->ended);
 }

@@ -159,16 +159,17 @@ static lk_status read_rows(lk_input *input, const lk_raster *raster, void *row, 
     for (int64_t y = 0; y < raster->rows; y++) {
         LK_TRY(lk_input_read(input, row, (size_t)(count * raster->samples.bytes)));
         LK_TRY(lk_samples_decode(raster->samples, row, count));
-        LK_TRY(lk_grey_convert(lk_layout_interleaved(image->type, raster->channels), row,
-                               raster->columns,
-                               lk_array_row(image, raster->bottom_up ? raster->rows - 1 - y : y)));
+        LK_TRY(lk_pixels_convert(
+            lk_layout_interleaved(image->type, raster->channels), row, raster->columns, image,
+            lk_array_row(image, raster->bottom_up ? raster->rows - 1 - y : y)));
     }
     return LK_OK;
 }
 
 lk_status lk_raster_read(lk_input *input, const lk_raster *raster, lk_array *image) {
     const lk_samples samples = raster->samples;
-    LK_TRY(lk_image_allocate(lk_samples_type(samples), raster->rows, raster->columns, image));
+    LK_TRY(lk_image_allocate(lk_samples_type(samples), raster->rows, raster->columns,
+                             input->colour && raster->channels >= 3, image));
     void *row = lk_buffer_allocate(lk_samples_room(samples, raster->columns * raster->channels));
     const lk_status status = row ? read_rows(input, raster, row, image) : LK_ERROR_MEMORY;
     free(row);

@@ -47,7 +47,7 @@ int64_t lk_raster_bytes(const lk_raster *raster);
 /* Fails if the raster is past the limits or longer than the rest of the file. */
 lk_status lk_raster_check(const lk_input *input, const lk_raster *raster);
 
-/* Allocates a grey image and reads a checked raster into it. */
+/* Allocates an image and reads a checked raster into it. */
 lk_status lk_raster_read(lk_input *input, const lk_raster *raster, lk_array *image);
 
 #endif

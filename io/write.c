@@ -1,4 +1,4 @@
-/* Checking arrays and writing them: exactly, as a colour picture, or as KITTI's disparities. */
+/* Checking arrays and writing them: exactly, as a colour picture, or in 16-bit steps. */
 #include "lockstep/io.h"
 
 #include "colours.h"
@@ -128,5 +128,22 @@ lk_status lk_disparity_write_kitti(const lk_device *device, const char *path,
     LK_TRY(lk_output_name_failure(path, check_kitti(disparity)));
     const lk_picture picture = {
         .device = device, .image = disparity, .type = LK_U16, .convert = convert_kitti};
+    return lk_output_write(path, lk_png_encode, &picture);
+}
+
+static void convert_millimetres(const void *, const void *row, int64_t columns, void *samples) {
+    const float *metres = row;
+    uint16_t *stored = samples;
+    for (int64_t x = 0; x < columns; x++) {
+        const double steps = metres[x] * 1000.0 + 0.5;
+        stored[x] = (uint16_t)(steps > 0 && steps < UINT16_MAX + 1 ? steps : 0);
+    }
+}
+
+lk_status lk_depth_write_millimetres(const lk_device *device, const char *path,
+                                     const lk_array *depth) {
+    LK_TRY(lk_output_name_failure(path, check_floats(depth, "a PNG of millimetres")));
+    const lk_picture picture = {
+        .device = device, .image = depth, .type = LK_U16, .convert = convert_millimetres};
     return lk_output_write(path, lk_png_encode, &picture);
 }

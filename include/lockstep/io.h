@@ -60,9 +60,9 @@ LK_API lk_status lk_depth_write_millimetres(const lk_device *device, const char 
                                             const lk_array *depth);
 
 /* Writes the finite ones of lk_depth_compute_points()'s points, row by row, as a binary PLY file.
- * `colours` is an LK_U8 or LK_U16 image of their size, as lk_image_read_colour() gives it. */
-LK_API lk_status lk_cloud_write(const lk_device *device, const char *path, const lk_array *points,
-                                const lk_array *colours);
+ * `colours` is a host image of their size, LK_U8 or LK_U16, as lk_image_read_colour() gives it. PLY
+ * viewers take 8 bits, so LK_U16 loses as many low bits as its largest sample has over 8. */
+LK_API lk_status lk_cloud_write(const char *path, const lk_array *points, const lk_array *colours);
 
 /* Fills the LK_U8 image `greys` with a picture of a host image of a real type of up to 32 bits: 0
  * at `black` and 255 at `white`, rounded and clipped, and 0 for NaN. */
@@ -103,6 +103,10 @@ LK_API lk_status lk_writer_put(lk_writer *writer, const lk_array *frame);
 
 /* The file appears now, if `keep` is set and nothing failed to be written. Takes null. */
 LK_API lk_status lk_writer_close(lk_writer *writer, bool keep);
+
+enum {
+    LK_CALIBRATION_CAMERAS = 10 /* their numbers are below this */
+};
 
 /* What a stereo calibration file says; 0 where it is silent. */
 typedef struct lk_calibration {

@@ -66,7 +66,8 @@ static void middlebury_files_agree(void **) {
     enter_data();
     lk_calibration found;
     assert_int_equal(lk_calibration_read("stereo/motorcycle/calib.txt", &found), LK_OK);
-    assert_memory_equal(&found, (&(lk_calibration){741, 497, 70}), sizeof found);
+    assert_true(found.width == 741 && found.height == 497 && found.disparities == 70);
+    assert_true(found.camera.focal == 999.421 && found.camera.doffs == 32.778);
     const double largest = largest_finite("stereo/motorcycle/truth.pfm", LK_F32, 497, 741);
     assert_true(fabs(largest - 62.9) < 0.05);
 }

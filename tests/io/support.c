@@ -71,6 +71,18 @@ double pixel(const lk_array *image, int64_t x, int64_t y) {
     return image->type == LK_U8 ? ((const uint8_t *)row)[x] : ((const uint16_t *)row)[x];
 }
 
+/* Read in colour, the file has the pixels whose greys are these. */
+static void assert_colours_agree(const char *path, const lk_array *image) {
+    lk_array colours, greys = *image;
+    const size_t bytes = (size_t)(image->shape[0] * lk_array_stride(image, 0));
+    greys.data = malloc(bytes);
+    assert_int_equal(lk_image_read_colour(path, &colours), LK_OK);
+    assert_int_equal(lk_array_repack(NULL, &greys, &colours, NULL), LK_OK);
+    assert_memory_equal(greys.data, image->data, bytes);
+    free(greys.data);
+    free(colours.data);
+}
+
 lk_array read_image(const char *path, lk_type type, int rows, int columns) {
     lk_array image;
     if (lk_image_read(path, &image) != LK_OK)
@@ -79,6 +91,9 @@ lk_array read_image(const char *path, lk_type type, int rows, int columns) {
     assert_int_equal(image.rank, 2);
     assert_int_equal(image.shape[0], rows);
     assert_int_equal(image.shape[1], columns);
+    struct stat file;
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode)) /* a pipe can be read only once */
+        assert_colours_agree(path, &image);
     return image;
 }
 

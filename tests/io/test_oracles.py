@@ -27,10 +27,10 @@ class Library:
         if getattr(self.c, name)(*first, os.fsencode(path), ctypes.byref(array), *rest):
             raise OSError(self.c.lk_error_message().decode())
 
-    def read(self, path):
+    def read(self, path, function="lk_image_read"):
         image = Array()
-        self.call("lk_image_read", path, image)
-        pixels = np.empty(image.shape[:2], TYPES[image.type])
+        self.call(function, path, image)
+        pixels = np.empty(image.shape[: image.rank], TYPES[image.type])
         ctypes.memmove(pixels.ctypes.data, image.data, pixels.nbytes)
         ctypes.CDLL(None).free(ctypes.c_void_p(image.data))
         return pixels
@@ -73,6 +73,13 @@ def assert_grey_of(found, samples):
     np.testing.assert_allclose(found, samples[..., :3] @ [0.299, 0.587, 0.114], 0, bound)
 
 
+def assert_reads_as(io, path, samples):
+    assert_grey_of(io.read(path), samples)
+    colour = samples.ndim == 3 and samples.shape[2] >= 3
+    expected = samples[..., :3] if colour else io.read(path)
+    assert_same(io.read(path, "lk_image_read_colour"), expected)
+
+
 def assert_matches_pillow(io, path):
     found, tolerance = io.read(path), 0
     with Image.open(path) as stored:
@@ -84,6 +91,9 @@ def assert_matches_pillow(io, path):
         found, tolerance = found >> 8, 1
     expected = np.asarray(image.convert("RGBA").convert("L"), int)
     np.testing.assert_allclose(found, expected, 0, tolerance, err_msg=str(path))
+    if not tolerance:
+        colours = np.atleast_3d(io.read(path, "lk_image_read_colour"))
+        assert (colours == np.asarray(image.convert("RGBA"))[..., :3]).all(), path
 
 
 @pytest.mark.parametrize(
@@ -131,7 +141,7 @@ def test_files_saved_by_tifffile(io, path, dtype, layout, options):
     colour = {} if layout == "grey" else {"photometric": "rgb", "planarconfig": layout}
     tifffile.imwrite(path, stored, **colour, **options)
     read_as = "f4" if dtype[0] == "f" else "u1" if dtype == "u1" else "u2"
-    assert_grey_of(io.read(path), samples.astype(read_as))
+    assert_reads_as(io, path, samples.astype(read_as))
 
 
 def test_tiff_with_its_directory_first_is_refused_when_cut(io, path):
@@ -155,7 +165,7 @@ def test_files_saved_by_numpy(io, path, dtype, top, read_as, channels):
     for endian, order, version in [("<", "C", 1), (">", "C", 2), ("<", "F", 3), (">", "F", 1)]:
         with path.open("wb") as file:
             np.lib.format.write_array(file, samples.astype(endian + dtype, order), (version, 0))
-        assert_grey_of(io.read(path), samples.astype(read_as))
+        assert_reads_as(io, path, samples.astype(read_as))
 
 
 @pytest.mark.parametrize("size", [4096, 12288])
