@@ -10,7 +10,8 @@ add_library(cli OBJECT check.c devices.c files.c help.c main.c options.c progres
                        signal.c signal_flow.c signal_input.c signal_options.c signal_report.c
                        sobel.c sobel_files.c sobel_options.c sobel_picture.c
                        spmv.c spmv_input.c spmv_options.c spmv_report.c
-                       stereo.c stereo_files.c stereo_folders.c stereo_options.c stereo_report.c)
+                       stereo.c stereo_folders.c stereo_inputs.c stereo_names.c stereo_options.c
+                       stereo_outputs.c stereo_report.c stereo_rig.c)
 target_link_libraries(cli PUBLIC lockstep_bench lockstep_io_static lockstep_static
                                  PkgConfig::JANSSON m)
 
@@ -22,6 +23,7 @@ if(LOCKSTEP_TESTS)
   add_executable(lockstep_faulty ${PROJECT_SOURCE_DIR}/tests/command/faulty_run.c)
   target_link_libraries(lockstep_faulty PRIVATE cli)
   target_link_options(lockstep_faulty PRIVATE LINKER:--wrap=lk_stereo_run,--wrap=lk_sobel_run
+                      LINKER:--wrap=lk_stereo_run_maps
                       LINKER:--wrap=lk_spmv,--wrap=lk_closure_run,--wrap=lk_paths_run
                       LINKER:--wrap=lk_signal_stream_push,--wrap=lk_signal_stream_view)
   set_target_properties(lockstep_faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY

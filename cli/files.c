@@ -1,9 +1,8 @@
-/* Checking the names of a command's files, and reading and holding images. */
+/* Checking the names of a command's files, and holding images. */
 #include "files.h"
 
 #include "core/array.h"
 #include "core/base.h"
-#include "lockstep/io.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -86,26 +85,11 @@ lk_status lk_files_check_output(const lk_common *common, const char *output, boo
                                 const char *const *inputs, int input_count) {
     lk_files_protect(output, inputs, input_count);
     if (common->json && lk_path_is_standard_output(output))
-        lk_cli_misuse("--json and '-o %s' cannot share standard output", output);
+        lk_cli_misuse("--json and the output '%s' cannot share standard output", output);
     if (!is_text && is_dash(output) && isatty(STDOUT_FILENO))
-        lk_cli_misuse("'-o -' would write binary data to the terminal; redirect it");
+        lk_cli_misuse("the output '-' would write binary data to the terminal; redirect it");
     const int error = is_dash(output) ? 0 : foresee_error(output);
     return error ? LK_FAIL(LK_ERROR_FILE, "%s: cannot write: %s", output, strerror(error)) : LK_OK;
-}
-
-typedef struct reading {
-    const char *const *paths;
-    lk_array *images;
-} reading;
-
-static lk_status read_image(void *context, int64_t index, int) {
-    const reading *r = context;
-    return r->paths[index] ? lk_image_read(r->paths[index], &r->images[index]) : LK_OK;
-}
-
-lk_status lk_files_read_images(const lk_device *device, const char *const *paths, lk_array *images,
-                               int count) {
-    return lk_device_share_work(device, count, read_image, &(reading){paths, images});
 }
 
 lk_status lk_cli_allocate(lk_array like, lk_array *array) {

@@ -1,4 +1,4 @@
-/* A command's files: checking their names before any work, and reading and holding images. */
+/* A command's files: checking their names before any work, and holding images. */
 #ifndef LK_CLI_FILES_H
 #define LK_CLI_FILES_H
 
@@ -22,11 +22,6 @@ lk_status lk_files_check(const lk_common *common, const char *output, const char
 /* The same for an output that may be text, which a terminal can take. */
 lk_status lk_files_check_output(const lk_common *common, const char *output, bool is_text,
                                 const char *const *inputs, int input_count);
-
-/* Reads paths[i] into images[i], which start zeroed, skipping null paths. A failure is that of the
- * first path that failed. Either way, the caller frees each image's data. */
-lk_status lk_files_read_images(const lk_device *device, const char *const *paths, lk_array *images,
-                               int count);
 
 /* A dense host array like `like`, whose data the caller frees. */
 lk_status lk_cli_allocate(lk_array like, lk_array *array);

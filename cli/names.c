@@ -129,9 +129,10 @@ lk_status lk_path_join(char path[PATH_MAX], const char *folder, const char *stem
 
 void lk_folder_check_name(const char *path) {
     lk_format format;
-    if (!lk_path_is_folder(path) && lk_format_from_path(path, &format) == LK_OK)
-        lk_cli_misuse("'-o %s' names one file, but this job writes a folder of them; --format sets "
-                      "their type",
+    if (!lk_path_is_folder(path) &&
+        (lk_format_from_path(path, &format) == LK_OK || lk_has_extension(path, "ply")))
+        lk_cli_misuse("the output '%s' names one file, but this job writes a folder of them; "
+                      "--format sets their type",
                       path);
 }
 

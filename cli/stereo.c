@@ -1,4 +1,4 @@
-/* lockstep stereo: read a pair, match it, write the disparities and report. */
+/* lockstep stereo: read a pair, match it, write the results and report. */
 #include "stereo.h"
 
 #include "core/base.h"
@@ -6,22 +6,35 @@
 
 #include <stdlib.h>
 
+static void release_plan(lk_stereo_job *job) {
+    lk_stereo_plan_destroy(job->plan);
+    job->plan = NULL;
+    for (int i = 0; i < LK_COUNT(job->maps); i++) {
+        free(job->maps[i].data);
+        job->maps[i].data = NULL;
+    }
+}
+
 lk_status lk_stereo_job_plan(lk_stereo_job *job, const lk_device *device) {
     const lk_array *left = &job->images[LK_LEFT];
-    lk_stereo_plan_destroy(job->plan);
-    free(job->disparity.data);
-    job->disparity.data = NULL;
+    const lk_array map = lk_array_image(NULL, LK_F32, left->shape[0], left->shape[1]);
+    release_plan(job);
     LK_TRY(lk_stereo_plan_create(device, left, &job->options, &job->plan));
-    return lk_cli_allocate(lk_array_image(NULL, LK_F32, left->shape[0], left->shape[1]),
-                           &job->disparity);
+    for (int i = 0; i < LK_COUNT(job->maps); i++)
+        if (job->outputs[i])
+            LK_TRY(lk_cli_allocate(map, &job->maps[i]));
+    return LK_OK;
 }
 
 static lk_status match(lk_stereo_job *job, const char *label) {
     lk_progress bar = lk_progress_start(&job->common, label);
     const lk_run run = {
         .timing = &job->timing, .progress = lk_progress_update, .progress_context = &bar};
-    const lk_status status = lk_stereo_run(job->plan, &job->images[LK_LEFT], &job->images[LK_RIGHT],
-                                           &job->disparity, job->folders ? NULL : &run);
+    const lk_stereo_maps maps = {job->options.mask ? &job->mask : NULL,
+                                 job->options.confidence ? &job->maps[LK_CONFIDENCE] : NULL};
+    const lk_status status =
+        lk_stereo_run_maps(job->plan, &job->images[LK_LEFT], &job->images[LK_RIGHT],
+                           &job->maps[LK_DISPARITY], &maps, job->folders ? NULL : &run);
     lk_progress_finish(&bar);
     return status;
 }
@@ -35,23 +48,25 @@ lk_status lk_stereo_job_check(lk_stereo_job *job) {
     LK_TRY(lk_check_open_reference(&device));
     lk_stereo_job reference = *job;
     reference.plan = NULL;
-    reference.disparity.data = NULL;
+    memset(reference.maps, 0, sizeof reference.maps);
     lk_status status = lk_stereo_job_plan(&reference, device);
     const double start = lk_seconds();
     if (status == LK_OK)
         status = match(&reference, "checking");
-    job->check.reference_seconds = lk_seconds() - start;
-    if (status == LK_OK)
-        job->check.comparison = lk_compare_images(&job->disparity, &reference.disparity);
-    free(reference.disparity.data);
-    lk_stereo_plan_destroy(reference.plan);
+    job->check = (lk_check){.reference_seconds = lk_seconds() - start};
+    for (int i = 0; status == LK_OK && i < LK_COUNT(job->maps) && job->outputs[i]; i++)
+        lk_check_add(&job->check,
+                     &(lk_check){.comparison = lk_compare_images(&job->maps[i], &reference.maps[i]),
+                                 .input = job->options.confidence ? job->inputs[LK_LEFT] : NULL,
+                                 .output = lk_word_at(LK_OUTPUT_WORDS, i)});
+    release_plan(&reference);
     lk_device_close(device);
     return status;
 }
 
 void lk_stereo_job_release(lk_stereo_job *job) {
-    lk_stereo_plan_destroy(job->plan);
-    free(job->disparity.data);
+    release_plan(job);
+    free(job->colours.data);
     for (int i = 0; i < LK_COUNT(job->images); i++)
         free(job->images[i].data);
 }
@@ -61,17 +76,18 @@ static lk_status assess(lk_stereo_job *job) {
     if (job->common.quiet && !job->common.json)
         return LK_OK;
     const lk_array *images = job->images;
-    LK_TRY(lk_stereo_score(&job->disparity, job->inputs[LK_TRUTH] ? &images[LK_TRUTH] : NULL,
-                           &job->scores));
+    LK_TRY(lk_stereo_score(&job->maps[LK_DISPARITY],
+                           job->inputs[LK_TRUTH] ? &images[LK_TRUTH] : NULL, &job->scores));
     return lk_stereo_diagnose(job->plan, &images[LK_LEFT], &images[LK_RIGHT], &job->hints);
 }
 
 static lk_status carry_out(lk_stereo_job *job, lk_device **device) {
     const double start = lk_seconds();
     double mark = start;
-    LK_TRY(lk_files_check(&job->common, job->output, job->inputs, LK_STEREO_INPUTS));
+    LK_TRY(lk_stereo_job_check_files(job));
     LK_TRY(lk_cli_open_device(&job->common, device));
     job->seconds.open = lk_cli_lap(&mark);
+    LK_TRY(lk_stereo_job_read_shared(job));
     LK_TRY(lk_stereo_job_read(job, *device));
     job->seconds.read = lk_cli_lap(&mark);
     LK_TRY(lk_stereo_job_plan(job, *device));
@@ -85,16 +101,20 @@ static lk_status carry_out(lk_stereo_job *job, lk_device **device) {
     return job->common.check ? lk_stereo_job_check(job) : LK_OK;
 }
 
+static int match_pair(lk_stereo_job *job) {
+    lk_device *device = NULL;
+    const lk_status status = carry_out(job, &device);
+    const int exit_status =
+        status == LK_OK ? lk_stereo_job_report(job) : lk_cli_exit_status(status);
+    lk_stereo_job_release(job);
+    lk_device_close(device);
+    return exit_status;
+}
+
 int lk_command_stereo(int argc, char **argv) {
     lk_stereo_job job = {0};
-    lk_device *device = NULL;
     lk_stereo_job_parse(&job, argc, argv);
-    if (job.folders)
-        return lk_stereo_match_folders(&job);
-    const lk_status status = carry_out(&job, &device);
-    const int exit_status =
-        status == LK_OK ? lk_stereo_job_report(&job) : lk_cli_exit_status(status);
-    lk_stereo_job_release(&job);
-    lk_device_close(device);
+    const int exit_status = job.folders ? lk_stereo_match_folders(&job) : match_pair(&job);
+    free(job.mask.data);
     return exit_status;
 }

@@ -10,7 +10,9 @@
 #include <stdlib.h>
 
 enum {
-    BYTES_A_PIXEL = 24 /* about: the images, the disparities and a plan */
+    /* About: for the images, the disparities and a plan; and for each further output. */
+    BYTES_A_PIXEL = 24,
+    BYTES_AN_OUTPUT = 8
 };
 
 typedef struct pair {
@@ -24,11 +26,11 @@ typedef struct folders {
     int64_t count, matched;
 } folders;
 
-/* What a worker holds: a job for one pair, whose plan and disparities outlast it. */
+/* What a worker holds: a job for one pair, whose plan and maps outlast it. */
 typedef struct frame {
     lk_stereo_job job;
     lk_array planned;
-    char output[PATH_MAX];
+    char outputs[LK_STEREO_OUTPUTS][PATH_MAX];
 } frame;
 
 static void pair_by_key(folders *f, const char *clash) {
@@ -87,22 +89,39 @@ static lk_status find_pairs(folders *f) {
                    job->inputs[LK_LEFT], job->inputs[LK_RIGHT]);
 }
 
-static lk_status find_output(const folders *f, const lk_name *left, char *path) {
-    return lk_path_join(path, f->job->output, left->stem, NULL, f->job->extension.text);
+static lk_status find_output(const folders *f, const lk_name *left, int output, char *path) {
+    return lk_path_join(path, f->job->outputs[output], left->stem, NULL,
+                        lk_stereo_job_extension(f->job, output));
+}
+
+static lk_status protect_inputs(const folders *f, int output) {
+    for (int64_t i = 0; i < f->sides[LK_LEFT].count; i++) {
+        char path[PATH_MAX];
+        LK_TRY(find_output(f, &f->sides[LK_LEFT].list[i], output, path));
+        lk_names_protect(&f->sides[LK_LEFT], path);
+        lk_names_protect(&f->sides[LK_RIGHT], path);
+        lk_files_protect(path, f->job->inputs, LK_STEREO_INPUTS);
+    }
+    return LK_OK;
 }
 
 static lk_status prepare(folders *f) {
-    const char *calibration = f->job->inputs[LK_CALIBRATION];
-    if (calibration)
-        LK_TRY(lk_calibration_read(calibration, &f->job->calibration));
+    LK_TRY(lk_stereo_job_read_shared(f->job));
     LK_TRY(find_pairs(f));
-    for (int64_t i = 0; i < f->sides[LK_LEFT].count; i++) {
-        char path[PATH_MAX];
-        LK_TRY(find_output(f, &f->sides[LK_LEFT].list[i], path));
-        lk_names_protect(&f->sides[LK_LEFT], path);
-        lk_names_protect(&f->sides[LK_RIGHT], path);
-    }
-    return lk_folder_create(f->job->output);
+    for (int output = 0; output < LK_STEREO_OUTPUTS; output++)
+        if (f->job->outputs[output])
+            LK_TRY(protect_inputs(f, output));
+    return lk_stereo_job_create_folders(f->job);
+}
+
+static int64_t estimate_bytes(const lk_stereo_job *job) {
+    const int64_t *shape = job->images[LK_LEFT].shape;
+    int64_t bytes = BYTES_A_PIXEL;
+    for (int output = LK_CONFIDENCE; output < LK_STEREO_OUTPUTS; output++)
+        bytes += job->outputs[output] ? BYTES_AN_OUTPUT : 0;
+    if (job->options.method == LK_STEREO_SGM) /* it keeps a byte for each disparity */
+        bytes += job->options.disparities ? job->options.disparities : shape[1] / 4;
+    return shape[0] * shape[1] * bytes;
 }
 
 static lk_status read_pair(void *context, lk_worker *worker) {
@@ -116,16 +135,20 @@ static lk_status read_pair(void *context, lk_worker *worker) {
                        f->job->inputs[!!sides[LK_LEFT]]);
     lk_stereo_job next = *f->job;
     next.plan = job->plan;
-    next.disparity = job->disparity;
+    memcpy(next.maps, job->maps, sizeof next.maps);
+    free(job->colours.data);
     for (int side = LK_LEFT; side <= LK_RIGHT; side++) {
         free(job->images[side].data);
         next.inputs[side] = sides[side]->path;
     }
-    next.output = state->output;
     *job = next;
-    LK_TRY(find_output(f, sides[LK_LEFT], state->output));
+    for (int i = 0; i < LK_STEREO_OUTPUTS; i++)
+        if (job->outputs[i]) {
+            LK_TRY(find_output(f, sides[LK_LEFT], i, state->outputs[i]));
+            job->outputs[i] = state->outputs[i];
+        }
     LK_TRY(lk_stereo_job_read(job, worker->device));
-    worker->bytes = job->images[LK_LEFT].shape[0] * job->images[LK_LEFT].shape[1] * BYTES_A_PIXEL;
+    worker->bytes = estimate_bytes(job);
     return LK_OK;
 }
 
@@ -148,11 +171,10 @@ static lk_status check(void *, lk_worker *worker) {
     lk_stereo_job *job = &((frame *)worker->state)->job;
     LK_TRY(lk_stereo_job_check(job));
     worker->check = job->check;
-    worker->check.output = (lk_word){"disparity"};
     return LK_OK;
 }
 
-static lk_status write_map(void *, lk_worker *worker) {
+static lk_status write_outputs(void *, lk_worker *worker) {
     return lk_stereo_job_write(&((frame *)worker->state)->job, worker->device);
 }
 
@@ -164,22 +186,19 @@ int lk_stereo_match_folders(lk_stereo_job *job) {
     folders f = {.job = job};
     lk_status status = prepare(&f);
     lk_frames frames = {.common = &job->common,
-                        .output = job->output,
+                        .output = job->outputs[LK_DISPARITY],
                         .count = f.count,
                         .job = &f,
                         .state_bytes = sizeof(frame),
-                        .steps = {read_pair, plan, match, check, NULL, write_map},
+                        .steps = {read_pair, plan, match, check, NULL, write_outputs},
                         .release = release};
     if (status == LK_OK)
         status = lk_frames_run(&frames);
     char what[PATH_MAX + 32];
-    snprintf(what, sizeof what, "%s: %s files", job->output, job->extension.text);
-    const int exit_status =
-        status != LK_OK
-            ? lk_cli_exit_status(status)
-            : lk_frames_report(&frames, what,
-                               json_pack("{s:o, s:o}", "left", lk_json_text(job->inputs[LK_LEFT]),
-                                         "right", lk_json_text(job->inputs[LK_RIGHT])));
+    snprintf(what, sizeof what, "%s: %s files", job->outputs[LK_DISPARITY], job->extension.text);
+    const int exit_status = status != LK_OK
+                                ? lk_cli_exit_status(status)
+                                : lk_frames_report(&frames, what, lk_stereo_job_json(job));
     lk_names_free(&f.sides[LK_LEFT]);
     lk_names_free(&f.sides[LK_RIGHT]);
     free(f.pairs);

@@ -2,6 +2,7 @@
 #include "stereo.h"
 
 #include "core/base.h"
+#include "files.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -65,7 +66,9 @@ static int word_hints(const lk_stereo_job *job, hint hints[MAX_HINTS]) {
         snprintf(
             next->text, sizeof next->text,
             "few pixels matched. Check that the pair is rectified, that the left image comes first "
-            "and that the range is long enough; for plain or noisy images, try a larger --window");
+            "and that the range is long enough; for plain or noisy images, try %s",
+            o->method == LK_STEREO_SAD ? "--method sgm or a larger --window"
+                                       : "a larger --p1 and --p2");
         next++->kind = "sparse";
     }
     return (int)(next - hints);
@@ -76,24 +79,50 @@ static json_t *json_step(int value) {
 }
 
 static json_t *json_options(const lk_stereo_options *o) {
-    return json_pack("{s:s, s:i, s:i, s:i, s:b, s:o, s:b, s:o, s:o, s:o, s:o, s:i, s:b}", "method",
-                     "sad", "disparities", o->disparities, "min_disparity", o->min_disparity,
-                     "window", o->window, "raw", o->raw, "prefilter", json_step(o->prefilter),
-                     "subpixel", o->subpixel == LK_ON, "texture", json_step(o->texture),
-                     "uniqueness", json_step(o->uniqueness), "left_right", json_step(o->left_right),
-                     "speckle", json_step(o->speckle), "speckle_range", o->speckle_range, "fill",
-                     o->fill);
+    json_t *options =
+        json_pack("{s:s, s:i, s:i, s:b, s:b, s:o, s:o, s:b, s:o, s:i, s:b}", "method",
+                  lk_word_at(LK_METHOD_WORDS, o->method).text, "disparities", o->disparities,
+                  "min_disparity", o->min_disparity, "raw", o->raw, "subpixel",
+                  o->subpixel == LK_ON, "uniqueness", json_step(o->uniqueness), "left_right",
+                  json_step(o->left_right), "median", o->median == LK_ON, "speckle",
+                  json_step(o->speckle), "speckle_range", o->speckle_range, "fill", o->fill);
+    json_object_update_new(
+        options, o->method == LK_STEREO_SGM
+                     ? json_pack("{s:i, s:i, s:i}", "paths", o->paths, "p1", o->p1, "p2", o->p2)
+                     : json_pack("{s:i, s:o, s:o}", "window", o->window, "prefilter",
+                                 json_step(o->prefilter), "texture", json_step(o->texture)));
+    return options;
+}
+
+static json_t *json_camera(const lk_camera *c) {
+    return json_pack("{s:f, s:f, s:f, s:f, s:o}", "focal", c->focal, "focal_y", c->focal_y,
+                     "baseline", c->baseline, "doffs", c->doffs, "principal",
+                     c->has_principal ? json_pack("[f, f]", c->principal[0], c->principal[1])
+                                      : json_null());
+}
+
+json_t *lk_stereo_job_json(const lk_stereo_job *job) {
+    json_t *report = json_object();
+    json_object_set_new(report, "left", lk_json_text(job->inputs[LK_LEFT]));
+    json_object_set_new(report, "right", lk_json_text(job->inputs[LK_RIGHT]));
+    if (job->inputs[LK_MASK])
+        json_object_set_new(report, "mask", lk_json_text(job->inputs[LK_MASK]));
+    for (int i = 0; i < LK_STEREO_OUTPUTS; i++)
+        if (job->outputs[i])
+            json_object_set_new(report,
+                                i == LK_DISPARITY ? "output" : lk_word_at(LK_OUTPUT_WORDS, i).text,
+                                lk_json_text(job->outputs[i]));
+    if (lk_stereo_job_needs_camera(job))
+        json_object_set_new(report, "camera", json_camera(&job->calibration.camera));
+    return report;
 }
 
 static json_t *json_report(const lk_stereo_job *job, const lk_device_info *device,
                            const hint *hints, int hint_count) {
     const lk_array *left = &job->images[LK_LEFT];
-    json_t *report = json_object(), *list = json_array();
+    json_t *report = lk_stereo_job_json(job), *list = json_array();
     json_object_set_new(report, "device", json_string(device->name));
     json_object_set_new(report, "device_info", lk_json_device(device));
-    json_object_set_new(report, "left", lk_json_text(job->inputs[LK_LEFT]));
-    json_object_set_new(report, "right", lk_json_text(job->inputs[LK_RIGHT]));
-    json_object_set_new(report, "output", lk_json_text(job->output));
     json_object_set_new(report, "width", json_integer(left->shape[1]));
     json_object_set_new(report, "height", json_integer(left->shape[0]));
     json_object_set_new(report, "type", json_string(lk_type_name(left->type)));
@@ -113,24 +142,38 @@ static json_t *json_report(const lk_stereo_job *job, const lk_device_info *devic
     return report;
 }
 
-static void say_result(const lk_stereo_job *job, const lk_device_info *device) {
+/* The output that the summary must keep clear of: one on standard output, if there is any. */
+static const char *find_piped(const lk_stereo_job *job) {
+    for (int i = 0; i < LK_STEREO_OUTPUTS; i++)
+        if (job->outputs[i] && lk_path_is_standard_output(job->outputs[i]))
+            return job->outputs[i];
+    return job->outputs[LK_DISPARITY];
+}
+
+static void say_result(const lk_stereo_job *job, const char *piped, const lk_device_info *device) {
     const lk_common *common = &job->common;
     const lk_stereo_options *o = lk_stereo_plan_options(job->plan);
     const lk_stereo_scores *scores = &job->scores;
-    lk_cli_say(common, job->output,
+    const int64_t *shape = job->images[LK_LEFT].shape;
+    const lk_camera *camera = &job->calibration.camera;
+    lk_cli_say(common, piped,
                "%s: %" PRId64 "x%" PRId64 ", disparities %d to %d, density %.1f%%, %.2f ms on %s",
-               job->output, job->disparity.shape[1], job->disparity.shape[0], o->min_disparity,
+               job->outputs[LK_DISPARITY], shape[1], shape[0], o->min_disparity,
                o->min_disparity + o->disparities - 1, scores->density, 1e3 * job->seconds.run,
                device->name);
+    for (int i = LK_DEPTH; i < LK_STEREO_OUTPUTS; i++)
+        if (job->outputs[i])
+            lk_cli_say(common, piped, "%s: focal length %g, baseline %g m, doffs %g",
+                       job->outputs[i], camera->focal, camera->baseline, camera->doffs);
     if (!job->inputs[LK_TRUTH])
         return;
     if (isnan(scores->bad2))
-        lk_cli_say(common, job->output, "truth: no pixel is known");
+        lk_cli_say(common, piped, "truth: no pixel is known");
     else if (isnan(scores->bad2_valid))
-        lk_cli_say(common, job->output, "truth: bad2 %.2f%%, none valid", scores->bad2);
+        lk_cli_say(common, piped, "truth: bad2 %.2f%%, none valid", scores->bad2);
     else
-        lk_cli_say(common, job->output, "truth: bad2 %.2f%%, %.2f%% among valid pixels",
-                   scores->bad2, scores->bad2_valid);
+        lk_cli_say(common, piped, "truth: bad2 %.2f%%, %.2f%% among valid pixels", scores->bad2,
+                   scores->bad2_valid);
 }
 
 int lk_stereo_job_report(const lk_stereo_job *job) {
@@ -139,12 +182,12 @@ int lk_stereo_job_report(const lk_stereo_job *job) {
     lk_device_describe(lk_stereo_plan_device(job->plan), &device);
     hint hints[MAX_HINTS];
     const int hint_count = word_hints(job, hints);
+    const char *piped = find_piped(job);
 
-    say_result(job, &device);
+    say_result(job, piped, &device);
     for (int i = 0; i < hint_count; i++)
         lk_cli_note(common, "hint: %s", hints[i].text);
     if (common->json && lk_json_print(json_report(job, &device, hints, hint_count)) != LK_EXIT_DONE)
         return LK_EXIT_FAILURE;
-    return common->check ? lk_check_report(common, job->output, device.name, &job->check)
-                         : LK_EXIT_DONE;
+    return common->check ? lk_check_report(common, piped, device.name, &job->check) : LK_EXIT_DONE;
 }

@@ -99,7 +99,7 @@ def test_each_value_reaches_its_step():
     values |= {"speckle_range": 2, "window": 13, "min_disparity": -6, "disparities": 37}
     words = [f"--{name.replace('_', '-')}={value}" for name, value in values.items()]
     _, report = stereo(*PAIR, *words, "--raw", "--subpixel", "on", "--fill")
-    flags = {"method": "sad", "raw": True, "subpixel": True, "fill": True}
+    flags = {"method": "sad", "raw": True, "subpixel": True, "median": False, "fill": True}
     assert report["options"] == values | flags
 
 

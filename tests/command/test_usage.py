@@ -37,10 +37,10 @@ def test_the_example_works(command):
 
 def test_help_shows_the_defaults_that_a_run_uses():
     shown = dict(re.findall(r"--([a-z-]+) .*\(default (\w+)\)", lockstep("stereo", "-h").stdout))
-    assert set(shown) == {*STEPS, "min-disparity", "speckle-range"}
-    _, report = stereo("left.png", "right.png")
+    assert set(shown) == {*STEPS, "min-disparity", "speckle-range", "paths", "p1", "p2"}
+    sad, sgm = (stereo("left.png", "right.png", "--method", m)[1] for m in ("sad", "sgm"))
     for name, value in shown.items():
-        used = report["options"][name.replace("-", "_")]
+        used = (sgm["options"] | sad["options"])[name.replace("-", "_")]
         assert value == {"True": "on", "False": "off"}.get(str(used), str(used))
 
 
@@ -83,8 +83,33 @@ def test_bad_command_lines(arguments, message):
         ("--disparities 4294967360", "--disparities takes"),
         ("--disparities 99999999999999999999999", "--disparities takes"),
         ("--min-disparity -40000", "--min-disparity takes"),
-        ("--method sgm", "sgm is not in this version"),
-        ("--method census", "--method takes sad"),
+        ("--method census", "--method takes sad|sgm"),
+        ("--method sgm --window 5", "window is only for the method sad"),
+        ("--method sgm --prefilter 3", "prefilter is only for the method sad"),
+        ("--method sgm --texture 5", "texture is only for the method sad"),
+        ("--paths 8", "paths is only for the method sgm"),
+        ("--p1 5", "p1 is only for the method sgm"),
+        ("--p2 90", "p2 is only for the method sgm"),
+        ("--method sgm --paths 5", "--paths takes 4|8"),
+        ("--method sgm --p1 0", "--p1 takes"),
+        ("--method sgm --p1 30 --p2 20", "p2 is 20"),
+        ("--depth z.npy", "--depth needs --calib, or both --focal and --baseline"),
+        ("--cloud z.ply --focal 700", "--cloud needs --calib"),
+        ("--focal 0", "--focal must be from"),
+        ("--focal 721,5", "decimals take a point"),
+        ("--baseline -1", "--baseline must be from"),
+        ("--baseline 0,54", "--baseline takes a length in metres"),
+        ("--doffs nan", "--doffs takes a number"),
+        ("--principal 320", "--principal takes two coordinates"),
+        ("--cameras 0,1", "--cameras needs --calib"),
+        ("--calib c.txt --cameras 2,2", "--cameras takes two of 0 to 9"),
+        ("--calib c.txt --cameras 0,1,2", "--cameras takes two numbers"),
+        ("--calib c.txt --cloud z.npy", "must end in .ply"),
+        ("--calib c.txt --depth z.jpg", "z.jpg: the name must end in"),
+        ("--calib c.txt --depth ./out.npy", "the disparity and the depth cannot both"),
+        ("--calib c.txt --confidence - --cloud -", "the confidence and the cloud cannot both"),
+        ("--confidence - --json", "cannot share standard output"),
+        ("--mask left.png --confidence left.png", "would overwrite the input"),
         ("--prefilter 1000", "or off, not '1000'"),
         ("--subpixel yes", "takes on|off"),
         ("--texture -1", "--texture takes"),

@@ -20,18 +20,25 @@ static float random_float(lk_random *random, int least_power, int most_power) {
                   lk_random_between(random, least_power, most_power) - 23);
 }
 
+static lk_array make_image(int64_t rows, int64_t columns) {
+    lk_array image = lk_array_image(NULL, LK_F32, rows, columns);
+    image.data = lk_allocate(rows * columns * (int64_t)sizeof(float));
+    assert_non_null(image.data);
+    return image;
+}
+
 /* Sixteenths of a pixel, floats of any size, and the edges of what is valid. */
 static lk_array make_disparities(int rows, int columns) {
     static const float edges[] = {NAN,      -NAN,     INFINITY, -INFINITY, 0,       -0.0F, 12.3F,
                                   -32.778F, 0x1p-32F, 0x1p-33F, 0x1p32F,   0x1p33F, 1e-42F};
     lk_random random = {.seed = (uint32_t)columns};
-    float *values = malloc(sizeof *values * rows * columns);
-    assert_non_null(values);
+    const lk_array image = make_image(rows, columns);
+    float *values = image.data;
     for (int i = 0; i < rows * columns; i++)
         values[i] = i % 3 == 0   ? (float)lk_random_between(&random, -800, 4000) / 16
                     : i % 3 == 1 ? random_float(&random, -34, 34)
                                  : edges[i / 3 % LK_COUNT(edges)];
-    return lk_array_image(values, LK_F32, rows, columns);
+    return image;
 }
 
 /* `result` is an image with `channels` floats a pixel. */
@@ -50,9 +57,7 @@ static lk_status compute(const lk_device *device, const lk_camera *camera,
 }
 
 static lk_array compute_plainly(const lk_camera *camera, const lk_array *disparity, int channels) {
-    const int64_t rows = disparity->shape[0], columns = disparity->shape[1] * channels;
-    const lk_array result =
-        lk_array_image(calloc(rows * columns, sizeof(float)), LK_F32, rows, columns);
+    const lk_array result = make_image(disparity->shape[0], disparity->shape[1] * channels);
     assert_ok(compute(NULL, camera, disparity, result, channels));
     return result;
 }
