@@ -18,6 +18,13 @@ typedef enum lk_stereo_pattern {
     LK_PAIR_COUNT
 } lk_stereo_pattern;
 
+/* A run's arrays after the left and right images. */
+enum {
+    LK_PAIR_MASK = 2,
+    LK_PAIR_DISPARITY,
+    LK_PAIR_CONFIDENCE
+};
+
 extern const lk_case lk_stereo_checks[];
 extern const lk_case lk_stereo_benchmarks[];
 

@@ -18,6 +18,12 @@
 #define LEAN .texture = LK_OFF, .left_right = LK_OFF, .speckle = LK_OFF
 /* Leaves nearly every winner in the result, where a wrong one shows. */
 #define KEEP LEAN, .uniqueness = LK_OFF
+#define SGM .method = LK_STEREO_SGM
+#define RATED .confidence = true
+/* Every winner stays, and shows its neighbours' totals and its rival's. */
+#define BARE SGM, RAW, .subpixel = LK_ON, RATED
+/* The steps that libSGM runs. */
+#define LEAN_SGM SGM, .speckle = LK_OFF
 #define CLIP .prefilter = LK_STEREO_MAX_PREFILTER
 
 const lk_case lk_stereo_checks[] = {
@@ -133,6 +139,45 @@ const lk_case lk_stereo_checks[] = {
     CASE("ragged-regions", U8, 301, 149, NOISE, 5, 16, RAW, .speckle = 400, .speckle_range = 2),
     CASE("one-region-kept", U8, 301, 149, FLAT, 5, 16, RAW, .speckle = 301 * 149 - 1),
     CASE("one-region-dropped", U8, 301, 149, FLAT, 5, 16, RAW, .speckle = 301 * 149),
+
+    CASE("only-median", U8, 67, 35, NOISE, 5, 16, RAW, .median = LK_ON),
+    CASE("only-confidence", U8, 67, 35, PERIODIC, 5, 16, RAW, RATED),
+    CASE("only-mask", U8, 67, 35, SCENE, 5, 16, RAW, .mask = true),
+    CASE("every-step", U8, 131, 75, SCENE, 5, 16, .median = LK_ON, .fill = true, .mask = true, RATED),
+    CASE("every-step-16-bit", U16, 131, 75, SCENE, 5, 16, .median = LK_ON, .fill = true, .mask = true, RATED),
+    CASE("confidence-no-rival", U8, 67, 35, TERRACES, 7, 3, RATED),
+    CASE("confidence-wide-costs", U16, 53, 37, BINARY, 31, 17, RAW, RATED),
+    CASE("confidence-long-range", U8, 700, 4, NOISE, 3, 1100, KEEP, RATED),
+
+    /* For SGM each count of disparities is two more programs, and so is a mask or a penalty that
+     * shifts the tolls. With 8 paths there are three. */
+    CASE("sgm", U8, 131, 75, SCENE, 0, 16, SGM),
+    CASE("sgm-16-bit", U16, 131, 75, SCENE, 0, 16, SGM, .fill = true),
+    CASE("sgm-bare", U8, 67, 35, NOISE, 0, 16, BARE),
+    CASE("sgm-lean", U8, 67, 35, TERRACES, 0, 16, LEAN_SGM, RATED),
+    CASE("sgm-flat", U8, 67, 19, FLAT, 0, 16, BARE),
+    CASE("sgm-periodic", U8, 97, 19, PERIODIC, 0, 16, BARE),
+    CASE("sgm-fading", U16, 97, 35, FADING, 0, 16, BARE),
+    CASE("sgm-least-penalties", U8, 67, 35, NOISE, 0, 16, BARE, .p2 = 1),
+    CASE("sgm-largest-totals", U8, 67, 35, TERRACES, 0, 16, BARE, .p1 = 57),
+    CASE("sgm-negative-range", U8, 67, 35, TERRACES, 0, 16, BARE, .min_disparity = -29),
+    CASE("sgm-range-leaves-image", U8, 67, 23, NOISE, 0, 16, BARE, .min_disparity = 60),
+    CASE("sgm-farthest-left", U8, 67, 9, NOISE, 0, 16, BARE, .min_disparity = LK_STEREO_MAX_SHIFT),
+    CASE("sgm-farthest-right", U16, 67, 9, NOISE, 0, 16, SGM, .min_disparity = -LK_STEREO_MAX_SHIFT),
+    CASE("sgm-1-pixel", U8, 1, 1, NOISE, 0, 16, BARE),
+    CASE("sgm-1-row", U8, 257, 1, TERRACES, 0, 16, SGM, .speckle = 3, .fill = true),
+    CASE("sgm-whole-turns", U8, 192, 48, SCENE, 0, 16, BARE),
+    CASE("sgm-wide", U8, 4133, 6, TERRACES, 0, 16, SGM, .speckle = 30),
+    CASE("sgm-1-disparity", U8, 67, 35, SCENE, 0, 1, BARE),
+    CASE("sgm-8-paths", U8, 331, 75, SCENE, 0, 70, SGM, .paths = 8, .mask = true, .fill = true, RATED),
+    CASE("sgm-8-paths-bare", U16, 101, 53, NOISE, 0, 70, BARE, .paths = 8, .mask = true, .min_disparity = -33),
+    CASE("sgm-8-paths-tall", U8, 19, 403, TERRACES, 0, 70, BARE, .paths = 8, .mask = true),
+    CASE("sgm-8-paths-1-column", U8, 1, 37, NOISE, 0, 70, BARE, .paths = 8, .mask = true),
+    CASE("sgm-most-penalties", U8, 97, 35, TERRACES, 0, 33, BARE, .p1 = LK_STEREO_MAX_PENALTY),
+    CASE("sgm-128-disparities", U8, 303, 47, TERRACES, 0, 128, SGM, RATED),
+    CASE("sgm-257-disparities", U8, 333, 29, TERRACES, 0, 257, BARE, .uniqueness = 15),
+    CASE("sgm-1100-disparities", U8, 1201, 7, TERRACES, 0, 1100, BARE),
+    CASE("sgm-most-disparities", U16, 150, 3, NOISE, 0, LK_STEREO_MAX_DISPARITIES, BARE, .min_disparity = -9000),
     {0},
 };
 
@@ -141,5 +186,8 @@ const lk_case lk_stereo_benchmarks[] = {
     CASE("road", U8, 1242, 375, SCENE, 11, 128, ),
     CASE("full-hd-lean", U8, 1920, 1080, SCENE, 11, 128, LEAN),
     CASE("full-hd", U8, 1920, 1080, SCENE, 11, 128, ),
+    CASE("road-sgm", U8, 1242, 375, SCENE, 0, 128, LEAN_SGM),
+    CASE("full-hd-sgm", U8, 1920, 1080, SCENE, 0, 128, LEAN_SGM),
+    CASE("full-hd-sgm-8-paths", U8, 1920, 1080, SCENE, 0, 128, LEAN_SGM, .paths = 8),
     {0},
 };

@@ -2,6 +2,8 @@
 #include "bench/scene.h"
 #include "bench/stereo.h"
 
+#include "core/base.h"
+
 #include <math.h>
 
 typedef struct pixel {
@@ -28,7 +30,7 @@ static float shifted(const pixel *p, int steps) {
 
 static float terraces(const pixel *p) {
     const int count = p->c->options.stereo.disparities;
-    const int size = p->c->options.stereo.window + 4;
+    const int size = (int)lk_max(p->c->options.stereo.window, 3) + 4;
     const int across = p->x / (2 * size);
     const int down = p->y / size;
     const int turn = (across + down) % 5; /* two blocks in five are at the ends of the range */
@@ -91,7 +93,17 @@ const char *lk_stereo_pattern_name(int pattern) {
     return patterns[pattern].name;
 }
 
+/* Blocks and single pixels are left out, and any value but 0 stands for the rest. */
+static void draw_mask(const lk_case *c, uint32_t seed, const lk_array *mask) {
+    for (int y = 0; y < c->rows; y++) {
+        uint8_t *row = lk_array_row(mask, y);
+        for (int x = 0; x < c->columns; x++)
+            row[x] = lk_random_at(seed, x / 11, y / 7) % 6 ? lk_random_at(~seed, x, y) % 64 * 4 : 0;
+    }
+}
+
 void lk_stereo_generate(const lk_case *c, uint32_t seed, const lk_array *inputs) {
+    draw_mask(c, seed, &inputs[LK_PAIR_MASK]);
     if (c->pattern == LK_PAIR_SCENE) {
         lk_scene_draw(&inputs[0], &inputs[1], NULL, c->options.stereo.min_disparity,
                       c->options.stereo.disparities, seed);

@@ -1,1 +1,1 @@
-lk_add_part(lk_cpu attempt.c isa.c pool.c quota.c)
+lk_add_part(lk_cpu attempt.c isa.c pool.c quota.c room.c)

@@ -1,16 +1,19 @@
 /* Vector operations, for sources that are compiled once for each instruction set.
  *
  * The types are the compiler's own vectors, so +, - and | work on them. What the compiler would do
- * badly is in one small header a set, which defines, for T in u16 and u32:
+ * badly is in one small header a set, which defines, for T in u8, u16 and u32:
  *
  *   lk_T_min(a, b)
- *   lk_T_distance(a, b)         |a - b|, for lanes whose top bit is clear
+ *   lk_T_distance(a, b)         |a - b|, for lanes whose top bit is clear; not for u8
  *   lk_T_lowest(a)              the smallest lane
- *   lk_T_below(a, b, bound)     a bit for each lane of a, then of b, that is below bound's;
- *                               u32 lanes must have their top bit clear
+ *   lk_T_below(a, b, bound)     a bit for each lane of a, then of b, that is below bound's, up to
+ *                               64 bits; u32 lanes must have their top bit clear
  *   lk_f32_within(a, b, range)  a bit for each lane where |a - b| <= range, so never for NaN
  *   lk_f64_min(a, b)            of numbers
  *   lk_u8_any(a)                whether a bit is set
+ *   lk_u8_add_capped(a, b)      a + b, or 255 if that is less
+ *   lk_u8_shift_up(before, a)   each lane of a in the next, and the last of `before` in the first
+ *   lk_u8_shift_down(a, after)  each lane of a in the one before, and the first of `after` last
  *   lk_u8_clamp(a, low, high)
  *   lk_s8_distance(a, b)        |a - b|, for lanes whose top bit is clear
  *   lk_s8_widen(a, half)        the first half of the lanes (0) or the second (1), sign-extended

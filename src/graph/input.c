@@ -25,7 +25,7 @@ static lk_status check_square(int64_t rows, int64_t columns) {
                        "a graph's matrix must be square, with up to %d nodes, but this has %" PRId64
                        " rows and %" PRId64 " columns",
                        LK_SPARSE_MAX_SIDE, rows, columns);
-    return lk_graph_need_room((double)rows * BYTES_A_NODE, "a graph of this many nodes", NULL);
+    return lk_room_need((double)rows * BYTES_A_NODE, "a graph of this many nodes", NULL);
 }
 
 static lk_status check_dense(const lk_array *matrix) {

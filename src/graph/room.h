@@ -1,15 +1,8 @@
-/* Host memory, which is checked before it is taken: Linux promises more than it has, and then
- * kills the process that uses it. */
+/* Host memory for a graph's work, within what there is room for. */
 #ifndef LK_GRAPH_ROOM_H
 #define LK_GRAPH_ROOM_H
 
-#include "core/status.h"
-
-/* The least of the machine's memory and the process's limits. */
-int64_t lk_graph_room(void);
-
-/* Fails unless `what`, as in "a matrix of distances", fits. */
-lk_status lk_graph_need_room(double bytes, const char *what, const char *way_out);
+#include "cpu/room.h"
 
 /* Sets the pointer at `place` to new memory, which is released with free(). */
 lk_status lk_graph_allocate(void *place, int64_t count, int64_t bytes_each);

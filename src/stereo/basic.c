@@ -1,5 +1,5 @@
 /* The definition on the host: serial as the reference, or a row a task as the basic variant. */
-#include "stereo/body.h"
+#include "stereo/buffers.h"
 
 #include "cpu/pool.h"
 #include "cpu/progress.h"
@@ -8,13 +8,14 @@
 
 typedef struct basic_state {
     stereo_frame frame;
+    void *buffers[LK_STEREO_BUFFERS];
     int threads;
 } basic_state;
 
 typedef struct pass_job {
     const stereo_frame *frame;
     int pass;
-    lk_tally progress;
+    lk_tally *progress; /* null for a pass that takes next to no time beside the others */
 } pass_job;
 
 static void run_row(void *context, int64_t y, int worker) {
@@ -23,17 +24,24 @@ static void run_row(void *context, int64_t y, int worker) {
     const int columns = stereo_pass_extent(&frame.settings, job->pass).columns;
     for (int x = 0; x < columns; x++)
         stereo_pass(&frame, job->pass, x, (int)y);
-    if (job->pass == STEREO_MATCH) /* the other passes take next to no time beside it */
-        lk_tally_piece(&job->progress, worker);
+    if (job->progress)
+        lk_tally_piece(job->progress, worker);
+}
+
+static bool is_slow(int pass) {
+    return pass >= STEREO_WALK && pass <= STEREO_MATCH;
 }
 
 static lk_status basic_run(void *state, const void *arrays, const lk_run *run) {
     basic_state *basic = state;
     lk_stereo_bind(&basic->frame, arrays);
+    const stereo_settings *settings = &basic->frame.settings;
+    lk_tally progress = {.run = run};
+    for (int pass = 0; pass < STEREO_PASSES; pass++)
+        progress.pieces += is_slow(pass) ? stereo_pass_extent(settings, pass).rows : 0;
     for (int pass = 0; pass < STEREO_PASSES; pass++) {
-        const int rows = stereo_pass_extent(&basic->frame.settings, pass).rows;
-        pass_job job = {&basic->frame, pass, {.run = run, .pieces = rows}};
-        lk_parallel_for(basic->threads, rows, run_row, &job);
+        pass_job job = {&basic->frame, pass, is_slow(pass) ? &progress : NULL};
+        lk_parallel_for(basic->threads, stereo_pass_extent(settings, pass).rows, run_row, &job);
     }
     return LK_OK;
 }
@@ -45,28 +53,14 @@ static lk_status basic_create(const void *given, const lk_device *device, void *
         return LK_ERROR_MEMORY;
     basic->threads = device->threads;
     lk_pool_reserve(basic->threads);
-
-    stereo_frame *frame = &basic->frame;
-    frame->settings = setup->settings;
-    const lk_stereo_scratch bytes =
-        lk_stereo_scratch_bytes(&frame->settings, sizeof(STEREO_SAMPLE));
-    frame->left_plane = lk_allocate(bytes.plane);
-    frame->right_plane = lk_allocate(bytes.plane);
-    frame->claims = lk_allocate(bytes.claims);
-    frame->parents = lk_allocate(bytes.regions);
-    frame->sizes = lk_allocate(bytes.regions);
-    const bool complete =
-        frame->left_plane && frame->right_plane && frame->claims && frame->parents && frame->sizes;
-    return complete ? LK_OK : LK_ERROR_MEMORY;
+    basic->frame.settings = setup->settings;
+    const lk_stereo_sizes sizes = lk_stereo_sizes_of(&setup->settings, sizeof(STEREO_SAMPLE));
+    return lk_stereo_allocate(&sizes, basic->buffers, &basic->frame);
 }
 
 static void basic_destroy(void *state) {
     basic_state *basic = state;
-    free(basic->frame.left_plane);
-    free(basic->frame.right_plane);
-    free(basic->frame.claims);
-    free(basic->frame.parents);
-    free(basic->frame.sizes);
+    lk_stereo_release(basic->buffers);
     free(basic);
 }
 

@@ -30,24 +30,15 @@ enum {
     LK_STEREO_LEFT,
     LK_STEREO_RIGHT,
     LK_STEREO_DISPARITY,
+    LK_STEREO_MASK,
+    LK_STEREO_CONFIDENCE,
     LK_STEREO_ARRAYS
 };
 
-/* They take an lk_stereo_setup, and a pointer to each of those arrays. */
+/* What a plan expects of one of those arrays, but for its data; of rank 0 if it takes none. */
+lk_array lk_stereo_array_like(const lk_stereo_setup *setup, int array);
+
+/* They take an lk_stereo_setup, and a pointer to each of those arrays, or null. */
 extern const lk_body lk_stereo_basic_body, lk_stereo_cpu_body, lk_stereo_gpu_body;
-
-/* The size of each buffer of a stereo_frame; never 0, which a device may refuse. */
-typedef struct lk_stereo_scratch {
-    int64_t plane, claims, regions;
-} lk_stereo_scratch;
-
-lk_stereo_scratch lk_stereo_scratch_bytes(const stereo_settings *settings, int sample_bytes);
-
-/* Points a frame at a run's arrays in host memory. */
-static inline void lk_stereo_bind(stereo_frame *frame, const lk_array *const *arrays) {
-    stereo_image *images[LK_STEREO_ARRAYS] = {&frame->left, &frame->right, &frame->disparity};
-    for (int i = 0; i < LK_STEREO_ARRAYS; i++)
-        *images[i] = (stereo_image){lk_array_row(arrays[i], 0), lk_array_stride(arrays[i], 0)};
-}
 
 #endif

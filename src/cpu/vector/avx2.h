@@ -1,6 +1,33 @@
 /* The operations of cpu/vector.h in AVX2. */
 #include <immintrin.h>
 
+static inline lk_u8 lk_u8_min(lk_u8 a, lk_u8 b) {
+    return (lk_u8)_mm256_min_epu8((__m256i)a, (__m256i)b);
+}
+
+static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
+    return (lk_u8)_mm256_adds_epu8((__m256i)a, (__m256i)b);
+}
+
+static inline uint8_t lk_u8_lowest(lk_u8 a) {
+    const __m128i half = _mm_min_epu8(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
+    return (uint8_t)_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(half, _mm_srli_epi16(half, 8))));
+}
+
+static inline uint64_t lk_u8_below(lk_u8 a, lk_u8 b, lk_u8 bound) {
+    return ~((uint32_t)_mm256_movemask_epi8((__m256i)(a >= bound)) | (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)(b >= bound)) << 32);
+}
+
+static inline lk_u8 lk_u8_shift_up(lk_u8 before, lk_u8 a) {
+    const __m256i between = _mm256_permute2x128_si256((__m256i)before, (__m256i)a, 0x21);
+    return (lk_u8)_mm256_alignr_epi8((__m256i)a, between, 15);
+}
+
+static inline lk_u8 lk_u8_shift_down(lk_u8 a, lk_u8 after) {
+    const __m256i between = _mm256_permute2x128_si256((__m256i)a, (__m256i)after, 0x21);
+    return (lk_u8)_mm256_alignr_epi8(between, (__m256i)a, 1);
+}
+
 static inline lk_u16 lk_u16_min(lk_u16 a, lk_u16 b) {
     return (lk_u16)_mm256_min_epu16((__m256i)a, (__m256i)b);
 }

@@ -1,6 +1,34 @@
 /* The operations of cpu/vector.h in 64-bit NEON. */
 #include <arm_neon.h>
 
+static inline lk_u8 lk_u8_min(lk_u8 a, lk_u8 b) {
+    return (lk_u8)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
+    return (lk_u8)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+static inline uint8_t lk_u8_lowest(lk_u8 a) {
+    return vminvq_u8((uint8x16_t)a);
+}
+
+/* NEON has no instruction that gathers a bit from each lane, so the lanes' own bits are added. */
+static inline uint64_t lk_u8_below(lk_u8 a, lk_u8 b, lk_u8 bound) {
+    const lk_u8 bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    const uint8x16_t twos = vpaddq_u8((uint8x16_t)((lk_u8)(a < bound) & bits), (uint8x16_t)((lk_u8)(b < bound) & bits));
+    const uint8x16_t fours = vpaddq_u8(twos, twos);
+    return ((lk_u32)vpaddq_u8(fours, fours))[0];
+}
+
+static inline lk_u8 lk_u8_shift_up(lk_u8 before, lk_u8 a) {
+    return (lk_u8)vextq_u8((uint8x16_t)before, (uint8x16_t)a, 15);
+}
+
+static inline lk_u8 lk_u8_shift_down(lk_u8 a, lk_u8 after) {
+    return (lk_u8)vextq_u8((uint8x16_t)a, (uint8x16_t)after, 1);
+}
+
 static inline lk_u16 lk_u16_min(lk_u16 a, lk_u16 b) {
     return (lk_u16)vminq_u16((uint16x8_t)a, (uint16x8_t)b);
 }
@@ -33,7 +61,6 @@ static inline uint32_t lk_u32_lowest(lk_u32 a) {
     return vminvq_u32((uint32x4_t)a);
 }
 
-/* NEON has no instruction that gathers a bit from each lane, so the lanes' own bits are added. */
 static inline uint64_t lk_u16_below(lk_u16 a, lk_u16 b, lk_u16 bound) {
     const lk_u16 bits = {1, 2, 4, 8, 16, 32, 64, 128};
     return vaddvq_u16(

@@ -1,6 +1,30 @@
 /* The operations of cpu/vector.h in SSE4.2. */
 #include <nmmintrin.h>
 
+static inline lk_u8 lk_u8_min(lk_u8 a, lk_u8 b) {
+    return (lk_u8)_mm_min_epu8((__m128i)a, (__m128i)b);
+}
+
+static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
+    return (lk_u8)_mm_adds_epu8((__m128i)a, (__m128i)b);
+}
+
+static inline uint8_t lk_u8_lowest(lk_u8 a) {
+    return (uint8_t)_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8((__m128i)a, _mm_srli_epi16((__m128i)a, 8))));
+}
+
+static inline uint64_t lk_u8_below(lk_u8 a, lk_u8 b, lk_u8 bound) {
+    return ~(uint32_t)(_mm_movemask_epi8((__m128i)(a >= bound)) | (uint32_t)_mm_movemask_epi8((__m128i)(b >= bound)) << 16);
+}
+
+static inline lk_u8 lk_u8_shift_up(lk_u8 before, lk_u8 a) {
+    return (lk_u8)_mm_alignr_epi8((__m128i)a, (__m128i)before, 15);
+}
+
+static inline lk_u8 lk_u8_shift_down(lk_u8 a, lk_u8 after) {
+    return (lk_u8)_mm_alignr_epi8((__m128i)after, (__m128i)a, 1);
+}
+
 static inline lk_u16 lk_u16_min(lk_u16 a, lk_u16 b) {
     return (lk_u16)_mm_min_epu16((__m128i)a, (__m128i)b);
 }

@@ -54,3 +54,4 @@ typedef unsigned long long lk_ulong;
 #define lk_uint2(x, y) make_uint2(x, y)
 #define lk_highest_bit(word) (31 - __clz(word))
 #define lk_count_bits(word) __popcll(word)
+#define lk_count_word_bits(word) __popc(word)

@@ -42,6 +42,7 @@ LK_INLINE uint lk_float_bits(float value) {
     return bits;
 }
 
+#define lk_count_word_bits(word) __builtin_popcount(word)
 #define lk_float_abs(value) __builtin_fabsf(value)
 #define lk_root(value) __builtin_sqrtf(value)
 #define lk_root_estimate(value) __builtin_sqrtf(value)

@@ -62,3 +62,4 @@ typedef ulong lk_ulong;
 #define lk_uint2(x, y) ((uint2)(x, y))
 #define lk_highest_bit(word) (31 - (int)clz(word))
 #define lk_count_bits(word) ((int)popcount(word))
+#define lk_count_word_bits(word) ((int)popcount(word))

@@ -15,7 +15,7 @@ lk_status lk_paths_reserve_matrix(lk_paths_plan *p) {
     /* An odd number of these keeps a tile's rows from sharing places in the cache. */
     const int64_t row_bytes =
         lk_round_up(p->input.nodes * bytes, FLOYD_HOST_BYTES) | FLOYD_HOST_BYTES;
-    LK_TRY(lk_graph_need_room((double)rows * (double)row_bytes, "the blocked method's matrix",
+    LK_TRY(lk_room_need((double)rows * (double)row_bytes, "the blocked method's matrix",
                               LK_PATHS_WAY_OUT));
     return lk_paths_reserve_rows(p, rows, row_bytes / bytes);
 }

@@ -36,12 +36,12 @@ static lk_paths_method choose_method(const lk_paths_plan *p, bool gpu, int64_t m
 void lk_paths_choose_method(lk_paths_plan *p, const lk_device *device) {
     const lk_device_info *info = &p->gpu.context.info;
     p->method = device->gpu ? choose_method(p, info->is_gpu, info->memory_bytes)
-                            : choose_method(p, false, lk_graph_room());
+                            : choose_method(p, false, lk_room_bytes());
 }
 
 lk_work lk_paths_estimate_work(const lk_paths_plan *p) {
-    lk_work work = estimate_work(p, choose_method(p, false, lk_graph_room()));
-    const lk_work on_gpu = estimate_work(p, choose_method(p, true, lk_graph_room()));
+    lk_work work = estimate_work(p, choose_method(p, false, lk_room_bytes()));
+    const lk_work on_gpu = estimate_work(p, choose_method(p, true, lk_room_bytes()));
     work.gpu_seconds = on_gpu.gpu_seconds;
     work.bytes = on_gpu.bytes;
     return work;

@@ -1,4 +1,4 @@
-/* The types of the CPU matcher, which is compiled once for each lk_stereo_size.
+/* The types of the CPU matchers: SAD's, which is compiled once for each lk_stereo_size, and SGM's.
  *
  * A `vector` holds costs. A `packet` holds samples or their differences, and is as large, so where
  * samples are bytes it widens to two vectors. */
@@ -8,7 +8,11 @@
 #include "cpu/vector.h"
 #include "stereo/cpu/kernels.h"
 
-#if defined(STEREO_SMALL)
+#if defined(STEREO_BYTES)
+typedef uint8_t sample;
+typedef lk_u8 packet;
+#define PACKET(operation) lk_u8_##operation
+#elif defined(STEREO_SMALL)
 typedef int8_t sample;
 typedef lk_s8 packet;
 #define PACKET(operation) lk_s8_##operation
@@ -25,7 +29,12 @@ typedef lk_u32 packet;
 #define STEREO_MATCHER LK_ISA_SYMBOL(lk_stereo_wide)
 #endif
 
-#if defined(STEREO_SMALL) || defined(STEREO_NARROW)
+#if defined(STEREO_BYTES)
+typedef uint8_t lane;
+typedef lk_u8 vector;
+#define VECTOR(operation) lk_u8_##operation
+#define NO_COST 0xFFU
+#elif defined(STEREO_SMALL) || defined(STEREO_NARROW)
 typedef uint16_t lane;
 typedef lk_u16 vector;
 #define VECTOR(operation) lk_u16_##operation
@@ -40,6 +49,13 @@ typedef lk_u32 vector;
 #define LANES ((int64_t)(LK_VECTOR_BYTES / sizeof(lane)))
 #define PACKET_LANES ((int64_t)(LK_VECTOR_BYTES / sizeof(sample)))
 #define HALVES ((int)(PACKET_LANES / LANES))
+
+enum {
+    BATCH = 64,                /* pixels that are decided together */
+    MOST_PACKETS = 8 / HALVES, /* whose running sums fit in registers beside their operands */
+    /* Costs are made in passes over this many slots. SGM's all come in one. */
+    PASS_SLOTS = sizeof(lane) == 1 ? LK_STEREO_MAX_DISPARITIES : MOST_PACKETS * PACKET_LANES
+};
 
 LK_INLINE vector load(const lane *from) {
     return *(const VECTOR(unaligned) *)from;

@@ -1,4 +1,5 @@
-/* The CPU matcher: prepares a band's planes, then searches it in tiles, each from top to bottom. */
+/* SAD on the CPU: prepares a band's planes, then searches it in tiles, each from top to bottom. */
+#include "stereo/cpu/check.h"
 #include "stereo/cpu/pick.h"
 #include "stereo/cpu/rows.h"
 #include "stereo/cpu/texture.h"
@@ -9,7 +10,7 @@ enum {
 
 /* A band's scratch memory. Plane row j is image row top - window / 2 - 1 + j. */
 typedef struct workspace {
-    int64_t bytes;
+    lk_stereo_arena arena;
     int64_t width; /* rounded up to whole batches */
     int tile;
     int skipped; /* candidates that the current tile leaves out */
@@ -21,12 +22,6 @@ typedef struct workspace {
     uint *claims; /* check_row()'s scratch */
 } workspace;
 
-static void *take(workspace *w, char *scratch, int64_t count, size_t size) {
-    const int64_t offset = w->bytes;
-    w->bytes += lk_round_up(count * (int64_t)size, LK_CACHE_LINE);
-    return scratch ? scratch + offset : NULL;
-}
-
 /* With null `scratch` this only adds up the bytes. */
 static workspace lay_out(const stereo_settings *settings, int rows, char *scratch) {
     const int window = settings->window;
@@ -35,26 +30,27 @@ static workspace lay_out(const stereo_settings *settings, int rows, char *scratc
     const int64_t pitch = lk_round_up(width + window + slots + PACKET_LANES, PACKET_LANES);
 
     const int64_t widest = lk_max(TILE_BYTES / (slots * (int64_t)sizeof(lane)), 4L * window);
-    workspace w = {.width = width,
+    workspace w = {.arena = {scratch},
+.width = width,
                    .tile =
                        (int)lk_round_up(lk_divide_up(width, lk_divide_up(width, widest)), BATCH),
                    .sums = {.slots = slots, .pitch = pitch, .window = window}};
 
-    w.left = take(&w, scratch, (rows + window) * pitch, sizeof(sample));
-    w.right = take(&w, scratch, (rows + window) * pitch, sizeof(sample));
-    w.sums.lowest = take(&w, scratch, lk_divide_up(slots, PASS_SLOTS) * BATCH, sizeof(vector));
-    w.sums.changes = take(&w, scratch, RING * slots, sizeof(sample));
+    w.left = lk_stereo_take(&w.arena, (rows + window) * pitch, sizeof(sample));
+    w.right = lk_stereo_take(&w.arena, (rows + window) * pitch, sizeof(sample));
+    w.sums.lowest = lk_stereo_take(&w.arena, lk_divide_up(slots, PASS_SLOTS) * BATCH, sizeof(vector));
+    w.sums.changes = lk_stereo_take(&w.arena, RING * slots, sizeof(sample));
     /* pick() copies a few lanes from either side of the costs, so buffers of lanes flank them. */
-    w.sums.running = take(&w, scratch, slots, sizeof(lane));
-    w.sums.costs = take(&w, scratch, w.tile * slots, sizeof(lane));
-    w.texture_columns = take(&w, scratch, w.tile + window + PACKET_LANES, sizeof(lane));
-    w.lowest = take(&w, scratch, settings->left_right ? rows * width : 0, sizeof(lane));
-    w.claims = take(&w, scratch, settings->left_right ? 4 * width : 0, sizeof(uint));
+    w.sums.running = lk_stereo_take(&w.arena, slots, sizeof(lane));
+    w.sums.costs = lk_stereo_take(&w.arena, w.tile * slots, sizeof(lane));
+    w.texture_columns = lk_stereo_take(&w.arena, w.tile + window + PACKET_LANES, sizeof(lane));
+    w.lowest = lk_stereo_take(&w.arena, settings->left_right ? rows * width : 0, sizeof(lane));
+    w.claims = lk_stereo_take(&w.arena, settings->left_right ? CHECK_WORDS * width : 0, sizeof(uint));
     return w;
 }
 
 static int64_t scratch_bytes(const stereo_settings *settings, int rows) {
-    return lay_out(settings, rows, NULL).bytes;
+    return lay_out(settings, rows, NULL).arena.bytes;
 }
 
 /* Makes plane row `row` the entering one of the tile that starts at column `from`. */
@@ -112,17 +108,13 @@ static void match_tile(const stereo_frame *frame, workspace *w, lk_stereo_band b
         enter_row(w, from, row + window, 0);
         step_texture(w->texture_columns, texture_columns, w->sums.left,
                      w->sums.left - window * w->sums.pitch);
-        float *out = stereo_disparity_row(frame, band.top + row) + from;
         for (int x = 0; x < width; x += BATCH) {
-            const int pixels = min(BATCH, width - x);
-            sum(&w->sums, x, pixels);
-            pick(settings, &w->sums, x, pixels, &p);
+            const batch b = {w->sums.costs + x * w->sums.slots, w->sums.lowest, w->sums.slots,
+                             min(BATCH, width - x)};
+            sum(&w->sums, x, b.pixels);
             if (settings->texture)
                 sum_texture(w->texture_columns + x, window, texture);
-            float tail[BATCH];
-            decide_batch(*settings, &p, texture, pixels == BATCH ? out + x : tail);
-            if (pixels < BATCH)
-                memcpy(out + x, tail, (size_t)pixels * sizeof *tail);
+            publish_batch(frame, settings, &b, texture, from + x, band.top + row, &p);
             if (settings->left_right)
                 memcpy(w->lowest + row * w->width + from + x, p.lowest, sizeof p.lowest);
         }
@@ -144,8 +136,7 @@ static __attribute__((nonnull)) void match(const stereo_frame *frame, lk_stereo_
     for (int from = 0; from < settings->width; from += w.tile)
         match_tile(frame, &w, band, from);
     for (int row = 0; row < band.rows && settings->left_right; row++)
-        check_row(*settings, w.lowest + row * w.width, stereo_disparity_row(frame, band.top + row),
-                  (int *)w.claims, w.claims + w.width, w.claims + 2 * w.width);
+        check_row(frame, band.top + row, w.lowest + row * w.width, w.claims);
 }
 
-const lk_stereo_matcher STEREO_MATCHER = {LANES, scratch_bytes, match};
+const lk_stereo_matcher STEREO_MATCHER = {.lanes = LANES, .scratch_bytes = scratch_bytes, .match = match};

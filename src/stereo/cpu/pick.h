@@ -1,24 +1,31 @@
-/* The second half of the CPU matcher: from a batch's costs to its disparities.
+/* The second half of each CPU matcher: from a batch's costs to its disparities.
  *
  * One comparison of every cost with a bound just above the pixel's lowest finds both its winner and
  * its rivals: in an unambiguous pixel, only the winner and its neighbours are below the bound. */
 #ifndef LK_STEREO_CPU_PICK_H
 #define LK_STEREO_CPU_PICK_H
 
-#include "stereo/cpu/sums.h"
+#include "stereo/cpu/lanes.h"
 
 enum {
     NEAR = 4, /* costs kept about a pixel's winner */
     NEAR_BEFORE = 2,
-    SHORT_PACKETS = 2 * MOST_PACKETS /* in a range that is too short to gain from skipping passes */
+    SHORT_PACKETS = (sizeof(lane) == 1 ? 1 : 2) * MOST_PACKETS /* in a range that is too short to gain from skipping passes */
 };
 
-typedef struct picks {
+/* A batch's costs. pick() reads a few lanes from either side of them. */
+typedef struct batch {
+    const lane *costs;    /* [pixel][slot], in falling order of disparity, padded with NO_COST */
+    const vector *lowest; /* [pass][pixel]: the lowest cost in each lane */
+    int64_t slots;
+    int pixels;
+} batch;
 
+typedef struct picks {
     lane lowest[BATCH];
     lane bound[BATCH];
-    lane count[BATCH];      /* of slots below the bound */
-    lane last[BATCH];       /* the highest of them */
+    uint16_t count[BATCH];  /* of slots below the bound */
+    uint16_t last[BATCH];     /* the highest of them */
     lane near[BATCH][NEAR]; /* the costs from slot last - NEAR_BEFORE on */
 } picks;
 
@@ -87,23 +94,22 @@ LK_INLINE void pick_with(const stereo_settings *settings, const lane *costs, con
             else
                 compare(costs, slot, slots - slot, bound, &found);
         }
-        p->count[x] = (lane)found.count;
-        p->last[x] = (lane)found.last;
+        p->count[x] = (uint16_t)found.count;
+        p->last[x] = (uint16_t)found.last;
         memcpy(p->near[x], costs + found.last - NEAR_BEFORE, sizeof p->near[x]);
     }
 }
 
-/* Picks for the batch just summed. A short range gets a copy of its own, as a loop over it would
- * cost as much as the work. */
-static __attribute__((noinline)) void pick(const stereo_settings *settings, const tile_sums *t,
-                                           int first, int pixels, picks *restrict p) {
-    const lane *costs = t->costs + first * t->slots;
+/* A short range gets a copy of its own, as a loop over it would cost as much as the work. */
+static __attribute__((noinline)) void pick(const stereo_settings *settings, const batch *b,
+                                           picks *restrict p) {
 #pragma GCC unroll 16
     for (int packets = 1; packets <= SHORT_PACKETS; packets++)
-        if (t->slots == packets * PACKET_LANES)
-            pick_with(settings, costs, t->lowest, packets * (int)PACKET_LANES, false, pixels, p);
-    if (t->slots > SHORT_PACKETS * PACKET_LANES)
-        pick_with(settings, costs, t->lowest, (int)t->slots, true, pixels, p);
+        if (b->slots == packets * PACKET_LANES)
+            pick_with(settings, b->costs, b->lowest, packets * (int)PACKET_LANES, false, b->pixels,
+                      p);
+    if (b->slots > SHORT_PACKETS * PACKET_LANES)
+        pick_with(settings, b->costs, b->lowest, (int)b->slots, true, b->pixels, p);
 }
 
 /* Turns picks into disparities. It does all BATCH, so that the compiler's vector loop has no tail.
@@ -127,6 +133,45 @@ static void decide_batch(stereo_settings settings, const picks *restrict p,
             (p->count[x] - 1 - stepped - after_counted) | (stepped & (near[1] != lowest));
         disparities[x] = stereo_decide(&settings, winner, (rivals & tested) != 0, texture[x]);
     }
+}
+
+/* The lowest cost that is not at the slot `winner` or beside it. */
+LK_INLINE uint find_rival(const lane *costs, int64_t slots, int winner) {
+    vector numbers;
+    for (int i = 0; i < LANES; i++)
+        numbers[i] = (lane)i;
+    vector least = splat(NO_COST);
+    for (int64_t slot = 0; slot < slots; slot += LANES) {
+        const vector first = splat((lane)lk_clamp(winner - 1 - slot, -3, LANES));
+        least = VECTOR(min)(least, load(costs + slot) | (vector)(numbers - first < 3));
+    }
+    const uint rival = VECTOR(lowest)(least);
+    return rival == NO_COST ? STEREO_NONE : rival;
+}
+
+/* Only the confidence needs the rival's cost, which takes a second look. Where the winner is not
+ * the last slot below the bound or its neighbour, the pixel is dropped anyway. */
+static void rate_batch(const batch *b, const picks *p, float *confidence) {
+    for (int x = 0; x < b->pixels; x++) {
+        const int winner = p->last[x] - (p->near[x][NEAR_BEFORE] != p->lowest[x]);
+        confidence[x] =
+            stereo_confidence(p->lowest[x], find_rival(b->costs + x * b->slots, b->slots, winner));
+    }
+}
+
+/* Writes the disparities of a batch that starts at (x, y), and leaves its costs in `p`. */
+static void publish_batch(const stereo_frame *frame, const stereo_settings *settings,
+                          const batch *b, const lane *texture, int x, int y, picks *restrict p) {
+    float *out = stereo_matched_row(frame, y) + x;
+    float tail[BATCH];
+    pick(settings, b, p);
+    decide_batch(*settings, p, texture, b->pixels == BATCH ? out : tail);
+    if (b->pixels < BATCH)
+        memcpy(out, tail, (size_t)b->pixels * sizeof *tail);
+    for (int i = 0; settings->mask && i < b->pixels; i++)
+        out[i] = stereo_is_masked(frame, x + i, y) ? stereo_invalid() : out[i];
+    if (settings->confidence)
+        rate_batch(b, p, stereo_confidence_row(frame, y) + x);
 }
 
 #endif

@@ -1,5 +1,5 @@
-/* What the CPU matcher does to whole rows: preparing them before the search, and the left-right
- * check after it. The loops are plain, and shaped so that the compiler vectorises them. */
+/* Preparing the rows of SAD's planes. The loops are plain, and shaped so that the compiler
+ * vectorises them. */
 #ifndef LK_STEREO_CPU_ROWS_H
 #define LK_STEREO_CPU_ROWS_H
 
@@ -80,30 +80,6 @@ static void prepare_row(const stereo_settings *settings, stereo_image image, int
         samples[x - origin] = (sample)stereo_sample(settings, image, x, y);
     for (int x = end; x < origin + count; x++)
         samples[x - origin] = outside;
-}
-
-/* The scratch is, for each left pixel, the column that it lands on and the claim that it made; and
- * twice the width for the claims that are held. */
-static void check_row(stereo_settings settings, const lane *restrict costs, float *restrict row,
-                      int *restrict columns, uint *restrict made, uint *restrict held) {
-    const int width = settings.width;
-    /* A pixel with nothing to claim lands on one of its own beyond the row, to need no branch. */
-    for (int x = 0; x < width; x++) {
-        const bool valid = stereo_is_valid(row[x]);
-        const int index = stereo_nearest_index(&settings, valid ? row[x] : 0.0F);
-        const int column = stereo_claimed_column(&settings, x, index);
-        columns[x] = (valid & (column >= 0)) ? column : width + x;
-        made[x] = stereo_claim(&settings, costs[x], index);
-    }
-    memset(held, 0xFF, 2 * (size_t)width * sizeof *held);
-    for (int x = 0; x < width; x++)
-        held[columns[x]] = min(held[columns[x]], made[x]);
-    for (int x = 0; x < width; x++) {
-        const int index = (int)(made[x] % (1U << STEREO_INDEX_BITS));
-        const bool kept =
-            (columns[x] < width) & stereo_claim_agrees(&settings, held[columns[x]], index);
-        row[x] = kept ? row[x] : stereo_invalid();
-    }
 }
 
 #endif

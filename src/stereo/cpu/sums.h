@@ -12,9 +12,6 @@
 #include "stereo/cpu/lanes.h"
 
 enum {
-    BATCH = 64,                /* pixels that are decided together */
-    MOST_PACKETS = 8 / HALVES, /* whose running sums fit in registers beside their operands */
-    PASS_SLOTS = MOST_PACKETS * PACKET_LANES,
     RING = LK_STEREO_MAX_WINDOW + 1 /* columns whose changes are remembered */
 };
 

@@ -26,6 +26,31 @@ LK_INLINE LK_GLOBAL float *stereo_disparity_row(const stereo_frame *frame, int y
     return (LK_GLOBAL float *)(frame->disparity.pixels + y * frame->disparity.stride);
 }
 
+LK_INLINE LK_GLOBAL float *stereo_confidence_row(const stereo_frame *frame, int y) {
+    return (LK_GLOBAL float *)(frame->confidence.pixels + y * frame->confidence.stride);
+}
+
+LK_INLINE int stereo_place(const stereo_frame *frame, int x, int y) {
+    return y * frame->settings.width + x;
+}
+
+LK_INLINE lk_long stereo_plane_place(const stereo_frame *frame, int column, int row) {
+    return (lk_long)row * frame->settings.pitch + column;
+}
+
+LK_INLINE LK_GLOBAL float *stereo_spare_row(const stereo_frame *frame, int y) {
+    return frame->spare + stereo_place(frame, 0, y);
+}
+
+/* Where disparities are until the left-right check has been made. */
+LK_INLINE LK_GLOBAL float *stereo_matched_row(const stereo_frame *frame, int y) {
+    return frame->settings.median ? stereo_spare_row(frame, y) : stereo_disparity_row(frame, y);
+}
+
+LK_INLINE bool stereo_is_masked(const stereo_frame *frame, int x, int y) {
+    return frame->settings.mask && !frame->mask.pixels[y * frame->mask.stride + x];
+}
+
 LK_INLINE int stereo_pixel(stereo_image image, int pixel_bytes, int x, int y) {
     const LK_GLOBAL uchar *row = image.pixels + y * image.stride;
     return pixel_bytes == 1 ? row[x] : ((const LK_GLOBAL ushort *)row)[x];
@@ -37,15 +62,19 @@ LK_INLINE int stereo_vote(int clip, int a, int b) {
     return min(raised, 2 * clip);
 }
 
-/* The pixel (dx, dy) from (x, y), or the nearest one in the image unless the caller knows that it
- * is `inside`. */
+/* A place `step` further along a side of the image. It stops at the ends, unless the caller knows
+ * that it stays `inside`. */
+LK_INLINE int stereo_step(int at, int step, int side, bool inside) {
+    if (inside || step == 0)
+        return at + step;
+    return step < 0 ? max(at + step, 0) : min(at + step, side - 1);
+}
+
+/* The pixel (dx, dy) from (x, y), or the nearest one in the image, likewise. */
 LK_INLINE int stereo_neighbour(const stereo_settings *settings, stereo_image image, int x, int y,
                                int dx, int dy, bool inside) {
-    if (inside)
-        return stereo_pixel(image, settings->pixel_bytes, x + dx, y + dy);
-    return stereo_pixel(image, settings->pixel_bytes,
-                        dx < 0 ? max(x + dx, 0) : min(x + dx, settings->width - 1),
-                        dy < 0 ? max(y + dy, 0) : min(y + dy, settings->height - 1));
+    return stereo_pixel(image, settings->pixel_bytes, stereo_step(x, dx, settings->width, inside),
+                        stereo_step(y, dy, settings->height, inside));
 }
 
 /* The value that is matched for a pixel of the image.
@@ -85,7 +114,7 @@ LK_INLINE int stereo_plane_origin(const stereo_settings *settings, bool right) {
 LK_INLINE uint stereo_row_texture(const LK_GLOBAL STEREO_SAMPLE *samples, int window) {
     uint sum = 0;
     for (int i = 0; i < window; i++)
-        sum += (uint)abs(samples[i + 1] - samples[i]);
+        sum += (uint)abs((int)samples[i + 1] - (int)samples[i]);
     return sum;
 }
 
@@ -139,6 +168,14 @@ LK_INLINE float stereo_decide(const stereo_settings *settings, stereo_winner win
     return (ambiguous | (texture < settings->texture)) ? stereo_invalid() : disparity;
 }
 
+/* 1 - cost / rival, rounded up to a 256th. */
+LK_INLINE float stereo_confidence(uint cost, uint rival) {
+    if (rival == STEREO_NONE)
+        return 1;
+    const uint share = rival ? (uint)((lk_ulong)cost * 256 / rival) : 256;
+    return (float)(256 - share) * (1.0F / 256);
+}
+
 /* The left-right check. Each match claims the right pixel that it lands on. The cheapest claim is
  * that pixel's own disparity, and the matches that disagree with it are dropped. */
 
@@ -164,24 +201,6 @@ LK_INLINE bool stereo_claim_agrees(const stereo_settings *settings, uint claim, 
 /* Whether neighbours belong to one region of the speckle filter; never if either is invalid. */
 LK_INLINE bool stereo_connected(const stereo_settings *settings, float a, float b) {
     return (a - b <= settings->speckle_range) & (b - a <= settings->speckle_range);
-}
-
-/* Fills the holes in row[from, to), given the nearest valid values beyond it, if there are any. The
- * smaller neighbour is the farther surface, which is the one that an occlusion hides. */
-LK_INLINE void stereo_fill(LK_GLOBAL float *row, int from, int to, float before, float beyond) {
-    for (int x = from; x < to;) {
-        if (stereo_is_valid(row[x])) {
-            before = row[x++];
-            continue;
-        }
-        int end = x + 1;
-        while (end < to && !stereo_is_valid(row[end]))
-            end++;
-        const float after = end < to ? row[end] : beyond;
-        const float value = !stereo_is_valid(before) || after < before ? after : before;
-        while (x < end)
-            row[x++] = value;
-    }
 }
 
 #endif

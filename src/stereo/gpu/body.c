@@ -1,4 +1,5 @@
 /* The stereo GPU body: a plan is a list of launches, of the tuned kernels or of the basic one. */
+#include "stereo/gpu/sgm_shape.h"
 #include "stereo/gpu/shape.h"
 #include "stereo/gpu/sizes.h"
 
@@ -20,7 +21,8 @@ typedef struct step {
 typedef struct gpu_state {
     lk_gpu_job *job;
     stereo_settings settings;
-    void *left_plane, *right_plane, *claims, *parents, *sizes;
+    void *buffers[LK_STEREO_BUFFERS];
+    lk_gpu_program *filters;
     step steps[STEREO_PASSES];
     int step_count;
 } gpu_state;
@@ -36,17 +38,18 @@ static lk_gpu_grid line_of(int64_t groups, int items) {
     return (lk_gpu_grid){.groups = {(int)groups, 1}, .items = {items, 1}};
 }
 
-static lk_status allocate(gpu_state *gpu, lk_stereo_scratch bytes, int64_t carried_bytes) {
-    LK_TRY(lk_gpu_job_allocate(gpu->job, bytes.plane, &gpu->left_plane));
-    LK_TRY(lk_gpu_job_allocate(gpu->job, bytes.plane, &gpu->right_plane));
-    LK_TRY(lk_gpu_job_allocate(gpu->job, bytes.claims, &gpu->claims));
-    LK_TRY(lk_gpu_job_allocate(gpu->job, lk_max(bytes.regions, carried_bytes), &gpu->parents));
-    return lk_gpu_job_allocate(gpu->job, bytes.regions, &gpu->sizes);
+static lk_status allocate(gpu_state *gpu, const lk_stereo_sizes *sizes) {
+    lk_status status = LK_OK;
+    for (int i = 0; i < LK_STEREO_BUFFERS && status == LK_OK; i++)
+        if (sizes->bytes[i])
+            status = lk_gpu_job_allocate(gpu->job, sizes->bytes[i], &gpu->buffers[i]);
+    return lk_stereo_explain(status, &gpu->settings, sizes);
 }
 
 static lk_status plan_basic(gpu_state *gpu, const lk_gpu_limits *limits) {
     lk_gpu_program *program = NULL;
-    LK_TRY(allocate(gpu, lk_stereo_scratch_bytes(&gpu->settings, sizeof(ushort)), 0));
+    const lk_stereo_sizes sizes = lk_stereo_sizes_of(&gpu->settings, sizeof(STEREO_SAMPLE));
+    LK_TRY(allocate(gpu, &sizes));
     LK_TRY(lk_gpu_job_build(gpu->job, &lk_stereo_basic_source, &program));
     for (int pass = 0; pass < STEREO_PASSES; pass++) {
         const stereo_extent extent = stereo_pass_extent(&gpu->settings, pass);
@@ -59,30 +62,71 @@ static lk_status plan_basic(gpu_state *gpu, const lk_gpu_limits *limits) {
     return LK_OK;
 }
 
+/* Their program is built when the first is added. */
+static lk_status add_filter(gpu_state *gpu, const char *name, int64_t groups, int count) {
+    if (!gpu->filters)
+        LK_TRY(lk_gpu_job_build(gpu->job, &lk_stereo_filter_source, &gpu->filters));
+    return add_step(gpu, gpu->filters, name, line_of(groups, STEREO_ITEMS), 0, count);
+}
+
+static_assert((int)STEREO_SURVEY_ROWS == STEREO_ITEMS, "the survey is one group");
+
+static lk_status plan_survey(gpu_state *gpu) {
+    const bool needed = stereo_pass_is_needed(&gpu->settings, STEREO_SURVEY);
+    return needed ? add_filter(gpu, "stereo_survey", 1, 1) : LK_OK;
+}
+
 static lk_status plan_filters(gpu_state *gpu) {
     const stereo_settings *settings = &gpu->settings;
-    if (!settings->left_right && !settings->speckle && !settings->fill)
-        return LK_OK;
-    lk_gpu_program *program = NULL;
-    LK_TRY(lk_gpu_job_build(gpu->job, &lk_stereo_filter_source, &program));
     const int64_t tiles =
         lk_divide_up(settings->width, STEREO_TILE) * lk_divide_up(settings->height, STEREO_TILE);
-    const lk_gpu_grid by_tile = line_of(tiles, STEREO_ITEMS);
+    if (settings->median)
+        LK_TRY(add_filter(gpu, "stereo_smooth", tiles, 1));
+    else if (settings->left_right && !settings->speckle)
+        LK_TRY(add_filter(gpu, "stereo_check", tiles, 1));
     if (settings->speckle) {
         const int64_t edge_groups = lk_divide_up(tiles * 2 * STEREO_TILE, STEREO_ITEMS);
-        LK_TRY(add_step(gpu, program, "stereo_label", by_tile, 0, 1));
-        LK_TRY(add_step(gpu, program, "stereo_stitch", line_of(edge_groups, STEREO_ITEMS), 0, 1));
-        LK_TRY(add_step(gpu, program, "stereo_settle", by_tile, 0, 2));
-    } else if (settings->left_right) {
-        LK_TRY(add_step(gpu, program, "stereo_check", by_tile, 0, 1));
+        LK_TRY(add_filter(gpu, "stereo_label", tiles, 1));
+        LK_TRY(add_filter(gpu, "stereo_stitch", edge_groups, 1));
+        LK_TRY(add_filter(gpu, "stereo_settle", tiles, 2));
     }
     if (settings->fill)
-        LK_TRY(add_step(gpu, program, "stereo_fill_rows", line_of(settings->height, STEREO_ITEMS),
-                        0, 1));
+        LK_TRY(add_filter(gpu, "stereo_bridge_rows", settings->height, 1));
+    if (stereo_pass_is_needed(settings, STEREO_FINISH))
+        LK_TRY(add_filter(gpu, "stereo_finish", tiles, 1));
     return LK_OK;
 }
 
-static lk_status plan_tuned(gpu_state *gpu, const lk_stereo_setup *setup,
+static lk_status add_walk(gpu_state *gpu, int axis, int axes, bool is_gpu) {
+    const lk_sgm_shape shape = lk_sgm_shape_choose(&gpu->settings, axis, is_gpu);
+    const lk_gpu_source source = lk_sgm_walk_source(&shape);
+    const int lines = stereo_pass_extent(&gpu->settings, STEREO_WALK + axis).rows;
+    lk_gpu_program *program = NULL;
+    LK_TRY(lk_gpu_job_build(gpu->job, &source, &program));
+    return add_step(gpu, program, "stereo_walk",
+                    line_of(lk_divide_up(lines, shape.lines), shape.lines * shape.lanes), axis,
+                    axes);
+}
+
+static lk_status plan_sgm(gpu_state *gpu, bool is_gpu) {
+    stereo_settings *settings = &gpu->settings;
+    lk_stereo_sizes sizes;
+    const int64_t rows = lk_sgm_lay_out(settings, &sizes);
+    LK_TRY(allocate(gpu, &sizes));
+    LK_TRY(plan_survey(gpu));
+    const lk_gpu_source source = lk_sgm_encode_source(settings);
+    const int64_t groups = rows / STEREO_PREPARE_ROWS * (settings->pitch / STEREO_ITEMS);
+    lk_gpu_program *program = NULL;
+    LK_TRY(lk_gpu_job_build(gpu->job, &source, &program));
+    LK_TRY(add_step(gpu, program, "stereo_encode", line_of(groups, STEREO_ITEMS), 0, 1));
+    LK_TRY(add_walk(gpu, STEREO_COLUMNS, 1, is_gpu));
+    if (settings->paths == 2 * STEREO_AXES)
+        LK_TRY(add_walk(gpu, STEREO_FALLING, 2, is_gpu));
+    LK_TRY(add_walk(gpu, STEREO_ROWS, 1, is_gpu));
+    return plan_filters(gpu);
+}
+
+static lk_status plan_sad(gpu_state *gpu, const lk_stereo_setup *setup,
                             const lk_stereo_shape *shape) {
     /* The planes cover whole tiles and whole parts, so that the matcher checks no bounds. */
     stereo_settings *settings = &gpu->settings;
@@ -91,10 +135,11 @@ static lk_status plan_tuned(gpu_state *gpu, const lk_stereo_setup *setup,
     settings->pitch =
         (int)lk_round_up(columns + settings->window + settings->reach + OVERREAD, PITCH_STEP);
     const int64_t pixels = (int64_t)settings->width * settings->height;
-    const int64_t carried =
-        shape->chunks > 1 ? pixels * STEREO_SUMMARY_WORDS * (int64_t)sizeof(uint) : 0;
-    LK_TRY(allocate(gpu, lk_stereo_scratch_bytes(settings, setup->size == LK_STEREO_WIDE ? 2 : 1),
-                    carried));
+    lk_stereo_sizes sizes = lk_stereo_sizes_of(settings, setup->size == LK_STEREO_WIDE ? 2 : 1);
+    if (shape->chunks > 1)
+        sizes.bytes[LK_STEREO_PARENTS] = pixels * STEREO_SUMMARY_WORDS * (int64_t)sizeof(uint);
+    LK_TRY(allocate(gpu, &sizes));
+    LK_TRY(plan_survey(gpu));
 
     lk_gpu_program *program = NULL;
     const lk_gpu_source source = lk_stereo_match_source(shape);
@@ -117,36 +162,58 @@ static lk_status gpu_create(const void *given, const lk_device *device, void **s
         return LK_ERROR_MEMORY;
     gpu->settings = setup->settings;
     LK_TRY(lk_gpu_job_create(device->gpu, device->threads, &gpu->job));
-    lk_array disparity = lk_array_image(NULL, LK_F32, setup->like.shape[0], setup->like.shape[1]);
-    disparity.memory = setup->like.memory;
-    LK_TRY(lk_gpu_job_add_port(gpu->job, &setup->like, LK_GPU_IN));
-    LK_TRY(lk_gpu_job_add_port(gpu->job, &setup->like, LK_GPU_IN));
-    LK_TRY(lk_gpu_job_add_port(gpu->job, &disparity, LK_GPU_OUT));
+    for (int i = 0; i < LK_STEREO_ARRAYS; i++) {
+        const lk_array like = lk_stereo_array_like(setup, i);
+        const bool written = i == LK_STEREO_DISPARITY || i == LK_STEREO_CONFIDENCE;
+        if (like.rank)
+            LK_TRY(lk_gpu_job_add_port(gpu->job, &like, written ? LK_GPU_OUT : LK_GPU_IN));
+    }
 
     const lk_gpu_limits *limits = lk_gpu_get_limits(device->gpu);
+    const bool tuned = device->variant == LK_VARIANT_TUNED;
+    lk_device_info info;
+    lk_device_describe(device, &info);
     lk_stereo_shape shape;
-    if (device->variant == LK_VARIANT_TUNED && lk_stereo_shape_choose(setup, limits, &shape))
-        return plan_tuned(gpu, setup, &shape);
+    if (tuned && gpu->settings.paths && lk_sgm_is_tuned(&gpu->settings, limits))
+        return plan_sgm(gpu, info.is_gpu);
+    if (tuned && !gpu->settings.paths && lk_stereo_shape_choose(setup, limits, &shape))
+        return plan_sad(gpu, setup, &shape);
     return plan_basic(gpu, limits);
+}
+
+/* Only the arrays that the plan takes have ports. The others' views are null. */
+static lk_status begin(gpu_state *gpu, const lk_array *const *arrays, const lk_run *run,
+                       lk_gpu_view *views) {
+    const lk_array *given[LK_STEREO_ARRAYS];
+    lk_gpu_view bound[LK_STEREO_ARRAYS];
+    for (int i = 0, port = 0; i < LK_STEREO_ARRAYS; i++)
+        if (arrays[i])
+            given[port++] = arrays[i];
+    LK_TRY(lk_gpu_job_begin(gpu->job, run, given, bound));
+    for (int i = 0, port = 0; i < LK_STEREO_ARRAYS; i++)
+        views[i] = arrays[i] ? bound[port++] : (lk_gpu_view){0};
+    return LK_OK;
 }
 
 static lk_status gpu_run(void *state, const void *arrays, const lk_run *run) {
     gpu_state *gpu = state;
     lk_gpu_view views[LK_STEREO_ARRAYS];
-    LK_TRY(lk_gpu_job_begin(gpu->job, run, arrays, views));
+    LK_TRY(begin(gpu, arrays, run, views));
     int part = 0;
-#define VIEW(view) \
-    LK_GPU_ARGUMENT((view).buffer), LK_GPU_ARGUMENT((view).offset), LK_GPU_ARGUMENT((view).stride)
-    const lk_gpu_argument arguments[] = {
-        /* as STEREO_PARAMETERS lists them */
-        LK_GPU_ARGUMENT(gpu->settings),    LK_GPU_ARGUMENT(part),
-        VIEW(views[LK_STEREO_LEFT]),       VIEW(views[LK_STEREO_RIGHT]),
-        VIEW(views[LK_STEREO_DISPARITY]),  LK_GPU_ARGUMENT(gpu->left_plane),
-        LK_GPU_ARGUMENT(gpu->right_plane), LK_GPU_ARGUMENT(gpu->claims),
-        LK_GPU_ARGUMENT(gpu->parents),     LK_GPU_ARGUMENT(gpu->sizes)};
+    /* As STEREO_PARAMETERS lists them. */
+    lk_gpu_argument arguments[2 + 3 * LK_STEREO_ARRAYS + LK_STEREO_BUFFERS] = {
+        LK_GPU_ARGUMENT(gpu->settings), LK_GPU_ARGUMENT(part)};
+    int count = 2;
+    for (int i = 0; i < LK_STEREO_ARRAYS; i++) {
+        arguments[count++] = LK_GPU_ARGUMENT(views[i].buffer);
+        arguments[count++] = LK_GPU_ARGUMENT(views[i].offset);
+        arguments[count++] = LK_GPU_ARGUMENT(views[i].stride);
+    }
+    for (int i = 0; i < LK_STEREO_BUFFERS; i++)
+        arguments[count++] = LK_GPU_ARGUMENT(gpu->buffers[i]);
     for (const step *next = gpu->steps; next < gpu->steps + gpu->step_count; next++)
         for (part = next->first; part < next->first + next->count; part++)
-            lk_gpu_job_launch(gpu->job, next->kernel, next->grid, arguments, LK_COUNT(arguments));
+            lk_gpu_job_launch(gpu->job, next->kernel, next->grid, arguments, count);
     return lk_gpu_job_end(gpu->job);
 }
 
