@@ -36,7 +36,7 @@ def test_the_example_works(command):
 
 
 def test_help_shows_the_defaults_that_a_run_uses():
-    shown = dict(re.findall(r"--([a-z-]+) .*\(default (\w+)\)", lockstep("stereo", "-h").stdout))
+    shown = dict(re.findall(r"--([\w-]+) .*\(default (\w+)\)", lockstep("stereo", "-h").stdout))
     assert set(shown) == {*STEPS, "min-disparity", "speckle-range", "paths", "p1", "p2"}
     sad, sgm = (stereo("left.png", "right.png", "--method", m)[1] for m in ("sad", "sgm"))
     for name, value in shown.items():
