@@ -1,11 +1,13 @@
 """The manual's definitions in NumPy, sharing nothing with the C code."""
 
+import itertools
 import math
 from fractions import Fraction
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy import ndimage
 
 
 def window_sums(values, window):
@@ -18,8 +20,8 @@ def cost_volume(left, right, window, first, count, outside=0):
     half, margin = window // 2, abs(first) + count
     left = np.pad(left.astype(np.int64), half, constant_values=outside)
     right = np.pad(right.astype(np.int64), ((half,), (half + margin,)), constant_values=outside)
-    shifted = (right[:, margin - d :][:, : left.shape[1]] for d in range(first, first + count))
-    return np.array([window_sums(np.abs(left - each), window) for each in shifted])
+    moved = (right[:, margin - d :][:, : left.shape[1]] for d in range(first, first + count))
+    return np.array([window_sums(np.abs(left - each), window) for each in moved])
 
 
 def raw_sad(left, right, window, first, count):
@@ -52,40 +54,138 @@ def check_left_right(row, costs, tolerance):
             row[x] = np.nan
 
 
-def sad(left, right, options):
-    """Every step, for `options` as --json reports them. Costs must fit in 18 bits."""
-    window, first = options["window"], options["min_disparity"]
+def shifted(image, dx, dy):
+    """The image as seen from (x + dx, y + dy). Edge pixels repeat."""
+    rows, columns = (np.arange(side) for side in image.shape)
+    return image.take(rows + dy, 0, mode="clip").take(columns + dx, 1, mode="clip")
+
+
+def diamond(image, reach, spacing=1):
+    """Each pixel's neighbours within `reach` steps along x and y together, on a new first axis."""
+    steps = itertools.product(range(-reach, reach + 1), repeat=2)
+    near = [(i, j) for i, j in steps if abs(i) + abs(j) <= reach]
+    return np.array([shifted(image, spacing * i, spacing * j) for i, j in near])
+
+
+def edge_strengths(left, mask):
+    """The strength, from 0 to 64, of each difference in level: full beyond three mean steps."""
+    rows, gaps = left.shape[0], left.shape[1] - 1
+    grid = np.ix_(
+        *(np.arange(min(n, most)) * n // min(n, most) for n, most in ((rows, 128), (gaps, 32)))
+    )
+    steps = np.abs(np.diff(left.astype(np.int64)))[grid][(mask[:, 1:] & mask[:, :-1])[grid]]
+    full = 3 * int(steps.sum()) // max(steps.size, 1) + 1
+    return np.minimum(np.arange(65536) * math.ceil(Fraction(64 << 16, full)) >> 16, 64)
+
+
+def census_costs(left, right, first, count):
+    """In how many of 24 comparisons two pixels differ, as [y, x, d - first]; 8 off the image."""
+    ours, theirs = (diamond(image, 3) < image for image in (left, right))
+    columns = np.arange(left.shape[1])[:, None] - np.arange(first, first + count)
+    distances = (ours[..., None] != theirs.take(columns, 2, mode="clip")).sum(axis=0)
+    return np.where((columns >= 0) & (columns < left.shape[1]), distances, 8)
+
+
+def path_costs(costs, jumps, p1, dx):
+    """Hirschmuller's L for the paths on which (x, y) follows (x - dx, y - 1)."""
+    _, columns, count = costs.shape
+    change = np.abs(np.arange(count)[:, None] - np.arange(count))
+    onward = np.arange(max(dx, 0), columns + min(dx, 0))
+    paths = costs.copy()
+    for y in range(1, len(costs)):
+        before, jump = paths[y - 1, onward - dx], jumps[y, onward, None, None]
+        penalties = np.where(change > 1, jump, np.minimum(change * p1, jump))
+        paths[y, onward] += (before[:, None] + penalties).min(axis=2) - before.min(axis=1)[:, None]
+    return paths
+
+
+def sgm_costs(left, right, options, mask):
+    """The own cost, and what each path adds to it, in few enough bits for a total under 255."""
+    costs = census_costs(left, right, options["min_disparity"], options["disparities"])
+    costs[~mask] = 0
+    strengths, p2 = edge_strengths(left, mask), options["p2"]
+    unit = next(2**n for n in itertools.count() if 24 + options["paths"] * (p2 // 2**n) < 255)
+    totals = costs.copy()
+    # Each quarter turn brings another straight direction, and another diagonal, to point down.
+    for turns, dx in itertools.product(range(4), range(options["paths"] // 4)):
+        own, image = np.rot90(costs, turns), np.rot90(left, turns).astype(np.int64)
+        jumps = p2 - 3 * p2 * strengths[np.abs(image - shifted(image, -dx, -1))] // 256
+        totals += np.rot90((path_costs(own, jumps, options["p1"], dx) - own) // unit, -turns)
+    return np.moveaxis(totals, 2, 0)
+
+
+def median(disparity):
+    """Of 3x3 pixels, among which a hole is the lowest."""
+    lowest = np.where(np.isnan(disparity), -np.inf, disparity)
+    medians = ndimage.median_filter(lowest, 3, mode="nearest")
+    return np.where(np.isinf(medians), np.nan, medians)
+
+
+def bridge(disparity):
+    """Gives each hole the smaller of its nearest valid neighbours in the row."""
+
+    def latest(rows):
+        places = np.where(np.isnan(rows), 0, np.arange(rows.shape[1]))
+        return np.take_along_axis(rows, np.maximum.accumulate(places, axis=1), axis=1)
+
+    return np.fmin(latest(disparity), latest(disparity[:, ::-1])[:, ::-1])
+
+
+def fill(disparity, left, mask=None):
+    """Gives each hole the lower weighted median of 13 bridged pixels, weighted by likeness."""
+    mask = np.ones(left.shape, bool) if mask is None else mask
+    votes = diamond(bridge(disparity), 2, 4)
+    differences = np.abs(diamond(left, 2, 4).astype(np.int64) - left)
+    weights = np.where(np.isnan(votes), 0, 64 - edge_strengths(left, mask)[differences])
+    order = votes.argsort(axis=0)
+    running = np.take_along_axis(weights, order, 0).cumsum(axis=0)
+    middle = (2 * running >= running[-1]).argmax(axis=0)
+    elected = np.take_along_axis(np.sort(votes, axis=0), middle[None], 0)[0]
+    return np.where(np.isnan(disparity) & mask, elected, disparity)
+
+
+def match(left, right, options, mask):
+    """Each pixel's costs, and whether it has the texture for them to count."""
+    if options["method"] == "sgm":
+        return sgm_costs(left, right, options, mask), True
+    window = options["window"]
     if options["prefilter"]:
         left, right = (prefilter(image, options["prefilter"]) for image in (left, right))
-    costs = cost_volume(left, right, window, first, options["disparities"])
+    costs = cost_volume(left, right, window, options["min_disparity"], options["disparities"])
+    return costs, 100 * cost_volume(left, left, window, -1, 1)[0] >= options["texture"] * window**2
+
+
+def stereo(left, right, options, mask=None):
+    """Disparities and confidence, for `options` as --json reports them. Costs must fit 18 bits."""
+    mask = np.ones(left.shape, bool) if mask is None else mask != 0
+    costs, textured = match(left, right, options, mask)
     best, lowest = costs.argmin(axis=0), costs.min(axis=0)
-    found = (first + best).astype(np.float32)
+    far = np.abs(np.arange(len(costs))[:, None, None] - best) > 1
+    rival = np.where(far, costs, np.inf).min(axis=0)
+    confidence = np.ceil(256 - 256 * np.where(rival, lowest / np.maximum(rival, 1), 1)) / 256
+    found = (options["min_disparity"] + best).astype(np.float32)
     if options["subpixel"]:
         found += np.apply_along_axis(lambda each: subpixel(each) / 16.0, 0, costs)
-    texture = cost_volume(left, left, window, -1, 1)[0]
-    found[100 * texture < options["texture"] * window**2] = np.nan
+    found[~(mask & textured)] = np.nan
     if options["uniqueness"]:
-        far = np.abs(np.arange(len(costs))[:, None, None] - best) > 1
-        found[(far & (100 * costs <= (100 + options["uniqueness"]) * lowest)).any(axis=0)] = np.nan
+        found[100 * rival <= (100 + options["uniqueness"]) * lowest] = np.nan
     if options["left_right"]:
         for row, row_costs in zip(found, lowest, strict=True):
             check_left_right(row, row_costs, options["left_right"])
+    if options["median"]:
+        own, found = found, np.where(mask, median(found), np.nan)
+        confidence[~(np.abs(found - own) <= 1)] = 0
     if options["speckle"]:
         hole = -30000
         sixteenths = np.where(np.isnan(found), hole, 16 * found).astype(np.int16)
         cv2.filterSpeckles(sixteenths, hole, options["speckle"], 16 * options["speckle_range"])
         found[sixteenths == hole] = np.nan
-    return fill(found) if options["fill"] else found
+    confidence[np.isnan(found)] = 0
+    return fill(found, left, mask) if options["fill"] else found, confidence.astype(np.float32)
 
 
-def fill(disparity):
-    """Gives each hole the smaller of its nearest valid neighbours in the row."""
-    filled = disparity.copy()
-    for y, x in np.argwhere(np.isnan(disparity)):
-        before, after = disparity[y, :x], disparity[y, x:]
-        nearest = [*before[~np.isnan(before)][-1:], *after[~np.isnan(after)][:1]]
-        filled[y, x] = min(nearest, default=np.nan)
-    return filled
+def sad(left, right, options):
+    return stereo(left, right, options)[0]
 
 
 def scores(disparity, truth):
