@@ -11,6 +11,7 @@
  *   lk_f32_within(a, b, range)  a bit for each lane where |a - b| <= range, so never for NaN
  *   lk_f64_min(a, b)            of numbers
  *   lk_u8_any(a)                whether a bit is set
+ *   lk_u8_all_lowest(a)         the smallest lane, in every lane
  *   lk_u8_add_capped(a, b)      a + b, or 255 if that is less
  *   lk_u8_shift_up(before, a)   each lane of a in the next, and the last of `before` in the first
  *   lk_u8_shift_down(a, after)  each lane of a in the one before, and the first of `after` last
@@ -75,6 +76,10 @@ typedef lk_u32 lk_u32_unaligned __attribute__((aligned(4)));
 typedef lk_f32 lk_f32_unaligned __attribute__((aligned(4)));
 
 #include LK_VECTOR_HEADER
+
+static inline uint8_t lk_u8_lowest(lk_u8 a) {
+    return lk_u8_all_lowest(a)[0];
+}
 
 /* A load of a vector that several operations use. The compiler would repeat it in each, which pays
  * only where registers are few. */

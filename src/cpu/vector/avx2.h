@@ -9,9 +9,9 @@ static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
     return (lk_u8)_mm256_adds_epu8((__m256i)a, (__m256i)b);
 }
 
-static inline uint8_t lk_u8_lowest(lk_u8 a) {
+static inline lk_u8 lk_u8_all_lowest(lk_u8 a) {
     const __m128i half = _mm_min_epu8(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
-    return (uint8_t)_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(half, _mm_srli_epi16(half, 8))));
+    return (lk_u8)_mm256_broadcastb_epi8(_mm_minpos_epu16(_mm_min_epu8(half, _mm_srli_epi16(half, 8))));
 }
 
 static inline uint64_t lk_u8_below(lk_u8 a, lk_u8 b, lk_u8 bound) {

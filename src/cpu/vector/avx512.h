@@ -9,10 +9,10 @@ static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
     return (lk_u8)_mm512_adds_epu8((__m512i)a, (__m512i)b);
 }
 
-static inline uint8_t lk_u8_lowest(lk_u8 a) {
+static inline lk_u8 lk_u8_all_lowest(lk_u8 a) {
     const __m256i half = _mm256_min_epu8(_mm512_castsi512_si256((__m512i)a), _mm512_extracti64x4_epi64((__m512i)a, 1));
     const __m128i quarter = _mm_min_epu8(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
-    return (uint8_t)_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8(quarter, _mm_srli_epi16(quarter, 8))));
+    return (lk_u8)_mm512_broadcastb_epi8(_mm_minpos_epu16(_mm_min_epu8(quarter, _mm_srli_epi16(quarter, 8))));
 }
 
 static inline uint64_t lk_u8_below(lk_u8 a, lk_u8, lk_u8 bound) {

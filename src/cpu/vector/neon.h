@@ -9,8 +9,8 @@ static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
     return (lk_u8)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
-static inline uint8_t lk_u8_lowest(lk_u8 a) {
-    return vminvq_u8((uint8x16_t)a);
+static inline lk_u8 lk_u8_all_lowest(lk_u8 a) {
+    return (lk_u8)vdupq_n_u8(vminvq_u8((uint8x16_t)a));
 }
 
 /* NEON has no instruction that gathers a bit from each lane, so the lanes' own bits are added. */

@@ -9,8 +9,8 @@ static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
     return (lk_u8)_mm_adds_epu8((__m128i)a, (__m128i)b);
 }
 
-static inline uint8_t lk_u8_lowest(lk_u8 a) {
-    return (uint8_t)_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu8((__m128i)a, _mm_srli_epi16((__m128i)a, 8))));
+static inline lk_u8 lk_u8_all_lowest(lk_u8 a) {
+    return (lk_u8)_mm_shuffle_epi8(_mm_minpos_epu16(_mm_min_epu8((__m128i)a, _mm_srli_epi16((__m128i)a, 8))), _mm_setzero_si128());
 }
 
 static inline uint64_t lk_u8_below(lk_u8 a, lk_u8 b, lk_u8 bound) {

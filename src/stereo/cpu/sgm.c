@@ -22,9 +22,21 @@ typedef enum duty {
     BACK    /* takes the own costs that were kept, and completes the totals */
 } duty;
 
+/* What is constant in each copy of a loop. */
+typedef struct form {
+    duty job;
+    int vectors; /* of a pixel; 0 for more than SHORT_VECTORS */
+    bool shifts;
+} form;
+
+enum {
+    FORMS = 2 * (SHORT_VECTORS + 1) /* of each duty */
+};
+
 typedef struct walker {
     vector p1;
     vector padding; /* NO_COST in the last vector's spare lanes, 0 in the others */
+    vector kept_bits; /* of a byte, after the shift */
     int shift;
     planes planes;
     const tables *tables;
@@ -43,6 +55,7 @@ static walker make_walker(const stereo_frame *frame, tables *t) {
     const stereo_settings *settings = &frame->settings;
     make_tables(t);
     walker w = {.p1 = splat((lane)settings->p1),
+                .kept_bits = splat(0xFF >> settings->path_shift),
                 .shift = settings->path_shift,
                 .planes = planes_of(settings, frame->left_plane),
                 .tables = t};
@@ -51,10 +64,25 @@ static walker make_walker(const stereo_frame *frame, tables *t) {
     return w;
 }
 
-/* stereo_path_step() for `count` vectors of sums. It takes the least of them, and returns the next. */
-LK_INLINE lane advance(const walker *w, duty job, int count, vector *sums, lane least, lane jump,
+LK_INLINE form form_of(duty job, int number) {
+    return (form){job, number / 2, number % 2};
+}
+
+LK_INLINE int form_number(const walker *w) {
+    const int vectors = (int)(w->planes.slots / LANES);
+    return 2 * (vectors <= SHORT_VECTORS ? vectors : 0) + (w->shift != 0);
+}
+
+LK_INLINE int vectors_of(const walker *w, form f) {
+    return f.vectors ? f.vectors : (int)(w->planes.slots / LANES);
+}
+
+/* stereo_path_step() for a path's sums. It takes the least of them in every lane, and returns the next. */
+LK_INLINE vector advance(const walker *w, form f, vector *sums, vector least, lane jump,
                        const stop *at) {
-    const vector floor = splat(least), ceiling = floor + splat(jump);
+    const duty job = f.job;
+    const int count = vectors_of(w, f);
+    const vector ceiling = least + splat(jump);
     vector before = splat(NO_COST), same = sums[0];
     vector lowest_sum = splat(NO_COST), lowest_total = splat(NO_COST);
 #pragma GCC unroll 4
@@ -63,12 +91,12 @@ LK_INLINE lane advance(const walker *w, duty job, int count, vector *sums, lane 
         const vector after = last ? splat(NO_COST) : sums[v + 1];
         const vector near = lk_u8_add_capped(
             lk_u8_min(lk_u8_shift_up(before, same), lk_u8_shift_down(same, after)), w->p1);
-        const vector tolls = lk_u8_min(lk_u8_min(same, near), ceiling) - floor;
+        const vector tolls = lk_u8_min(lk_u8_min(same, near), ceiling) - least;
         const vector costs = job == BACK ? at->costs[v] : own_costs(&at->probe, v * LANES);
         sums[v] = last ? (costs + tolls) | w->padding : costs + tolls;
         lowest_sum = lk_u8_min(lowest_sum, sums[v]);
 
-        vector totals = w->shift ? tolls >> w->shift : tolls;
+        vector totals = f.shifts ? (vector)((lk_u16)tolls >> w->shift) & w->kept_bits : tolls;
         if (job != START)
             totals += at->totals[v];
         if (job == ONWARD) {
@@ -84,7 +112,7 @@ LK_INLINE lane advance(const walker *w, duty job, int count, vector *sums, lane 
     }
     if (job == BACK)
         *at->lowest = lowest_total;
-    return lk_u8_lowest(lowest_sum);
+    return lk_u8_all_lowest(lowest_sum);
 }
 
 LK_INLINE vector *volume_at(const stereo_frame *frame, const planes *p, int x, int y) {
@@ -100,7 +128,8 @@ typedef struct stretch {
     int64_t ahead; /* rows to the one that is walked next */
 } stretch;
 
-LK_INLINE void cross_with(const stereo_frame *frame, walker w, stretch s, duty job, int count) {
+LK_INLINE void cross_with(const stereo_frame *frame, walker w, stretch s, form f) {
+    const int count = vectors_of(&w, f);
     const uchar *row = plane_row(&w.planes, 0, s.y);
     vector *totals = volume_at(frame, &w.planes, s.x, s.y);
     const int64_t ahead = s.ahead * frame->settings.width * count;
@@ -108,21 +137,18 @@ LK_INLINE void cross_with(const stereo_frame *frame, walker w, stretch s, duty j
         for (int v = 0; v < count; v += LK_CACHE_LINE / LANES)
             __builtin_prefetch(totals + ahead + v, 1, 2);
         const stop at = {.probe = probe_at(w.tables, row, w.planes.pitch, s.x + i), .totals = totals, .new_totals = totals};
-        s.least[i] = advance(&w, job, count, s.sums, s.least[i], s.links[i], &at);
+        s.least[i] = advance(&w, f, s.sums, splat(s.least[i]), s.links[i], &at)[0];
     }
 }
 
 static __attribute__((noinline)) void cross(const stereo_frame *frame, const walker *w,
                                             const stretch *s, duty job) {
-    const int count = (int)(w->planes.slots / LANES);
-#pragma GCC unroll 8
-    for (int known = 0; known <= SHORT_VECTORS; known++) {
-        if (known != (count <= SHORT_VECTORS ? count : 0))
-            continue;
-        if (job == START)
-            cross_with(frame, *w, *s, START, known ? known : count);
-        else
-            cross_with(frame, *w, *s, ADD, known ? known : count);
+#pragma GCC unroll 16
+    for (int number = 0; number < FORMS; number++) {
+        if (number == form_number(w) && job == START)
+            cross_with(frame, *w, *s, form_of(START, number));
+        else if (number == form_number(w))
+            cross_with(frame, *w, *s, form_of(ADD, number));
     }
 }
 
@@ -183,7 +209,7 @@ typedef struct workspace {
     vector *batch_lowest;
     lane *lowest; /* each pixel's cost, for the left-right check */
     uint *claims;
-    lane least; /* of the sums */
+    vector least; /* of the sums */
 } workspace;
 
 static workspace lay_out(const stereo_settings *settings, char *scratch) {
@@ -202,43 +228,45 @@ static workspace lay_out(const stereo_settings *settings, char *scratch) {
 
 /* Pixels [from, to) of a row, rightwards or BACK. A short range's sums stay in registers. */
 LK_INLINE void follow_with(const stereo_frame *frame, walker w, workspace *given, int y, int from,
-                           int to, duty job, int known) {
+                           int to, form f) {
     const workspace s = *given;
-    const int count = known ? known : (int)(w.planes.slots / LANES);
+    const int count = vectors_of(&w, f);
     const uchar *row = plane_row(&w.planes, 0, y);
     const uchar *links = plane_row(&w.planes, LINK_PLANES + STEREO_ROWS, y);
     const vector *volume = volume_at(frame, &w.planes, 0, y);
     vector held[SHORT_VECTORS];
-    for (int v = 0; v < known; v++)
+    for (int v = 0; v < f.vectors; v++)
         held[v] = s.sums[v];
-    vector *sums = known ? held : s.sums;
-    lane least = s.least;
-    for (int64_t x = from; job == ONWARD && x < to; x++) {
+    vector *sums = f.vectors ? held : s.sums;
+    vector least = s.least;
+    for (int64_t x = from; f.job == ONWARD && x < to; x++) {
         for (int v = 0; v < count; v += LK_CACHE_LINE / LANES)
             __builtin_prefetch((const char *)(volume + x * count + v) + AHEAD_BYTES);
         const stop at = {.probe = probe_at(w.tables, row, w.planes.pitch, x), .totals = volume + x * count,
                          .new_totals = s.totals + x * count, .costs = s.costs + x * count};
-        least = advance(&w, ONWARD, count, sums, least, links[x], &at);
+        least = advance(&w, f, sums, least, links[x], &at);
     }
-    for (int64_t x = to - 1; job == BACK && x >= from; x--) {
+    for (int64_t x = to - 1; f.job == BACK && x >= from; x--) {
         const stop at = {.totals = s.totals + x * count,
                          .new_totals = s.batch_totals + (x - from) * count,
                          .costs = s.costs + x * count,
                          .lowest = s.batch_lowest + (x - from)};
-        least = advance(&w, BACK, count, sums, least, links[x + 1], &at);
+        least = advance(&w, f, sums, least, links[x + 1], &at);
     }
-    for (int v = 0; v < known; v++)
+    for (int v = 0; v < f.vectors; v++)
         s.sums[v] = held[v];
     given->least = least;
 }
 
 static __attribute__((noinline)) void follow(const stereo_frame *frame, const walker *w,
                                              workspace *s, int y, int from, int to, duty job) {
-    const int count = (int)(w->planes.slots / LANES);
-#pragma GCC unroll 8
-    for (int known = 0; known <= SHORT_VECTORS; known++)
-        if (known == (count <= SHORT_VECTORS ? count : 0))
-            follow_with(frame, *w, s, y, from, to, job, known);
+#pragma GCC unroll 16
+    for (int number = 0; number < FORMS; number++) {
+        if (number == form_number(w) && job == ONWARD)
+            follow_with(frame, *w, s, y, from, to, form_of(ONWARD, number));
+        else if (number == form_number(w))
+            follow_with(frame, *w, s, y, from, to, form_of(BACK, number));
+    }
 }
 
 /* The links before a row's first pixel and after its last are 0, which starts each path. */
