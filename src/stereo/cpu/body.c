@@ -2,74 +2,39 @@
 #include "stereo/cpu/kernels.h"
 
 #include "cpu/pool.h"
-#include "cpu/progress.h"
 
 #include <stdlib.h>
 
 enum {
-    /* A band reads a window's height of extra rows, so taller is cheaper, until its planes leave
-     * the cache. */
-    MOST_BAND_ROWS = 96,
     FEWEST_BAND_ROWS = 8,
     CELLS_A_THREAD = 1 << 17 /* less work than this is done before another thread would start */
 };
 
 typedef struct cpu_state {
-    stereo_frame frame;
+    lk_stereo_work work;
     const lk_stereo_matcher *matcher;
     const lk_stereo_filters *filters;
     const lk_stereo_speckle *speckle;
     void *buffers[LK_STEREO_BUFFERS];
-    int threads;
-    int bands;
-    int strips; /* of each axis but the rows; 0 for SAD */
-    int axis;   /* that is being walked */
-    int64_t scratch_bytes; /* a worker */
     lk_stereo_runs runs;
-    lk_tally progress;
 } cpu_state;
-
-static lk_stereo_band band_at(const cpu_state *cpu, int64_t index) {
-    const int height = cpu->frame.settings.height;
-    const int top = (int)(index * height / cpu->bands);
-    return (lk_stereo_band){top, (int)((index + 1) * height / cpu->bands) - top};
-}
-
-static void *scratch_of(const cpu_state *cpu, int worker) {
-    return cpu->frame.lines + worker * cpu->scratch_bytes;
-}
-
-static void encode_band(void *context, int64_t index, int worker) {
-    const cpu_state *cpu = context;
-    cpu->matcher->encode(&cpu->frame, band_at(cpu, index), scratch_of(cpu, worker));
-}
-
-static void walk_strip(void *context, int64_t index, int worker) {
-    cpu_state *cpu = context;
-    const int width = cpu->frame.settings.width;
-    const int first = (int)(index * width / cpu->strips);
-    const lk_stereo_strip strip = {cpu->axis, first,
-                                   (int)((index + 1) * width / cpu->strips) - first};
-    cpu->matcher->walk(&cpu->frame, strip, scratch_of(cpu, worker));
-    lk_tally_piece(&cpu->progress, worker);
-}
 
 static void finish_band(void *context, int64_t index, int) {
     const cpu_state *cpu = context;
-    const lk_stereo_band band = band_at(cpu, index);
+    const lk_stereo_band band = lk_stereo_band_at(&cpu->work, index);
     for (int y = band.top; y < band.top + band.rows; y++)
-        cpu->filters->finish(&cpu->frame, y);
+        cpu->filters->finish(&cpu->work.frame, y);
 }
 
 static void erase_band(void *context, int64_t index, int worker) {
     const cpu_state *cpu = context;
-    const stereo_settings *settings = &cpu->frame.settings;
-    const lk_stereo_band band = band_at(cpu, index);
+    const stereo_settings *settings = &cpu->work.frame.settings;
+    const lk_stereo_band band = lk_stereo_band_at(&cpu->work, index);
     for (int y = band.top; y < band.top + band.rows; y++) {
         if (settings->speckle)
-            cpu->speckle->erase(&cpu->frame, &cpu->runs, y);
+            cpu->speckle->erase(&cpu->work.frame, &cpu->runs, y);
         if (settings->fill)
-            stereo_pass_bridge(&cpu->frame, y);
+            stereo_pass_bridge(&cpu->work.frame, y);
     }
     if (settings->confidence && !settings->fill) /* the fill has to wait for the other bands */
         finish_band(context, index, worker);
@@ -77,43 +42,44 @@ static void erase_band(void *context, int64_t index, int worker) {
 
 static void label_band(void *context, int64_t index, int) {
     const cpu_state *cpu = context;
-    const lk_stereo_band band = band_at(cpu, index);
-    for (int y = band.top; cpu->frame.settings.median && y < band.top + band.rows; y++)
-        cpu->filters->median(&cpu->frame, y);
-    if (cpu->frame.settings.speckle)
-        cpu->speckle->label(&cpu->frame, &cpu->runs, band);
+    const lk_stereo_band band = lk_stereo_band_at(&cpu->work, index);
+    for (int y = band.top; cpu->work.frame.settings.median && y < band.top + band.rows; y++)
+        cpu->filters->median(&cpu->work.frame, y);
+    if (cpu->work.frame.settings.speckle)
+        cpu->speckle->label(&cpu->work.frame, &cpu->runs, band);
 }
 
 /* The median has to wait for the neighbouring bands. Without it, a band is labelled at once. */
 static void match_band(void *context, int64_t index, int worker) {
     cpu_state *cpu = context;
-    cpu->matcher->match(&cpu->frame, band_at(cpu, index), scratch_of(cpu, worker));
-    if (!cpu->frame.settings.median)
+    cpu->matcher->match(&cpu->work, (int)index, worker);
+    if (!cpu->work.frame.settings.median)
         label_band(cpu, index, worker);
-    lk_tally_piece(&cpu->progress, worker);
+}
+
+static void for_each_band(cpu_state *cpu, lk_task *task) {
+    lk_parallel_for(cpu->work.threads, cpu->work.bands, task, cpu);
 }
 
 static lk_status cpu_run(void *state, const void *arrays, const lk_run *run) {
     cpu_state *cpu = state;
-    const stereo_settings *settings = &cpu->frame.settings;
-    const int axes = settings->paths / 2;
-    lk_stereo_bind(&cpu->frame, arrays);
-    cpu->progress = (lk_tally){.run = run, .pieces = cpu->bands + (axes - 1L) * cpu->strips};
+    lk_stereo_work *work = &cpu->work;
+    const stereo_settings *settings = &work->frame.settings;
+    lk_stereo_bind(&work->frame, arrays);
+    work->progress = (lk_tally){.run = run};
     if (stereo_pass_is_needed(settings, STEREO_SURVEY))
-        stereo_pass_survey(&cpu->frame);
-    if (settings->paths)
-        lk_parallel_for(cpu->threads, cpu->bands, encode_band, cpu);
-    for (cpu->axis = STEREO_COLUMNS; cpu->axis < axes; cpu->axis++)
-        lk_parallel_for(cpu->threads, cpu->strips, walk_strip, cpu);
-    lk_parallel_for(cpu->threads, cpu->bands, match_band, cpu);
+        stereo_pass_survey(&work->frame);
+    cpu->matcher->prepare(work);
+    for_each_band(cpu, match_band);
     if (settings->median)
-        lk_parallel_for(cpu->threads, cpu->bands, label_band, cpu);
-    for (int index = 1; settings->speckle && index < cpu->bands; index++)
-        cpu->speckle->stitch(&cpu->frame, &cpu->runs, band_at(cpu, index).top);
+        for_each_band(cpu, label_band);
+    for (int index = 1; settings->speckle && index < work->bands; index++)
+        if (lk_stereo_band_at(work, index).top > 0)
+            cpu->speckle->stitch(&work->frame, &cpu->runs, lk_stereo_band_at(work, index).top);
     if (settings->speckle || settings->fill || settings->confidence)
-        lk_parallel_for(cpu->threads, cpu->bands, erase_band, cpu);
+        for_each_band(cpu, erase_band);
     if (settings->fill)
-        lk_parallel_for(cpu->threads, cpu->bands, finish_band, cpu);
+        for_each_band(cpu, finish_band);
     return LK_OK;
 }
 
@@ -129,18 +95,16 @@ static lk_status allocate_runs(const stereo_frame *frame, lk_stereo_runs *runs) 
     return runs->starts && runs->links && runs->first ? LK_OK : LK_ERROR_MEMORY;
 }
 
-/* The workers' scratch takes the place of the definition's lines. */
 static lk_status allocate(cpu_state *cpu) {
-    const stereo_settings *settings = &cpu->frame.settings;
-    lk_stereo_sizes sizes = lk_stereo_sizes_of(settings, 0);
+    lk_stereo_work *work = &cpu->work;
+    lk_stereo_sizes sizes = lk_stereo_sizes_of(&work->frame.settings, 0);
     sizes.bytes[LK_STEREO_CLAIMS] = 0;
-    cpu->scratch_bytes =
-        cpu->matcher->scratch_bytes(settings, (int)lk_divide_up(settings->height, cpu->bands));
-    sizes.bytes[LK_STEREO_LINES] = cpu->threads * cpu->scratch_bytes;
-    if (settings->paths)
-        cpu->matcher->size_buffers(settings, &sizes);
-    LK_TRY(lk_stereo_allocate(&sizes, cpu->buffers, &cpu->frame));
-    return settings->speckle ? allocate_runs(&cpu->frame, &cpu->runs) : LK_OK;
+    cpu->matcher->plan(work, &sizes);
+    LK_TRY(lk_stereo_allocate(&sizes, cpu->buffers, &work->frame));
+    work->scratch = lk_allocate(work->threads * work->scratch_bytes);
+    if (!work->scratch)
+        return LK_ERROR_MEMORY;
+    return work->frame.settings.speckle ? allocate_runs(&work->frame, &cpu->runs) : LK_OK;
 }
 
 /* A vector that is wider than the range would only take more memory. */
@@ -171,7 +135,7 @@ static lk_status cpu_create(const void *given, const lk_device *device, void **s
     if (!cpu)
         return LK_ERROR_MEMORY;
     const stereo_settings *settings = &setup->settings;
-    cpu->frame.settings = *settings;
+    cpu->work.frame.settings = *settings;
     cpu->matcher = settings->paths ? sgm_for(settings->disparities, device->isa)
                                    : sad_for(setup, device->isa);
     cpu->filters = filters[device->isa];
@@ -179,19 +143,15 @@ static lk_status cpu_create(const void *given, const lk_device *device, void **s
 
     const int64_t height = settings->height;
     const int64_t cells = height * settings->width * lk_max(settings->disparities, 64);
-    cpu->threads = (int)lk_clamp(lk_min(cells / CELLS_A_THREAD, height / FEWEST_BAND_ROWS), 1,
+    cpu->work.threads = (int)lk_clamp(lk_min(cells / CELLS_A_THREAD, height / FEWEST_BAND_ROWS), 1,
                                  device->threads);
-    cpu->bands = (int)lk_round_up(lk_divide_up(height, MOST_BAND_ROWS), cpu->threads);
-    if (settings->paths) {
-        const int64_t strips = lk_divide_up(settings->width, cpu->matcher->most_lines(settings));
-        cpu->strips = (int)lk_min(lk_round_up(strips, cpu->threads), settings->width);
-    }
-    lk_pool_reserve(cpu->threads);
+    lk_pool_reserve(cpu->work.threads);
     return allocate(cpu);
 }
 
 static void cpu_destroy(void *state) {
     cpu_state *cpu = state;
+    free(cpu->work.scratch);
     lk_stereo_release(cpu->buffers);
     free(cpu->runs.starts);
     free(cpu->runs.links);

@@ -1,80 +1,12 @@
-/* SGM's planes on the CPU. A code is kept as nibbles, each in a plane of bytes, so that one table
- * lookup compares a left nibble with a vector of right ones. */
+/* Making SGM's planes on the CPU, in plain loops that the compiler vectorises. */
 #ifndef LK_STEREO_CPU_CENSUS_H
 #define LK_STEREO_CPU_CENSUS_H
 
-#include "stereo/cpu/lanes.h"
+#include "stereo/cpu/planes.h"
 
 enum {
-    NIBBLES = STEREO_CENSUS_BITS / 4,
-    /* A row's planes. The right ones start at the plane's origin, and the others at column 0. */
-    RIGHT_PLANES = 0,
-    LEFT_PLANES = NIBBLES,
-    LINK_PLANES = 2 * NIBBLES, /* one an axis */
-    OUTSIDE_NIBBLE = 0x80,     /* which looks up 0 */
-    MASKED_NIBBLE = 16,
-    /* A left nibble is stored times this, as an address can be scaled by 8 for nothing. */
-    TABLE_STEP = LK_VECTOR_BYTES / 8,
     CENSUS_SIDE = 2 * STEREO_CENSUS_REACH + 1
 };
-
-typedef struct planes {
-    uchar *start;
-    int64_t pitch;
-    int64_t row_bytes;
-    int64_t slots; /* the disparities, rounded up to whole vectors */
-} planes;
-
-LK_INLINE planes planes_of(const stereo_settings *settings, void *start) {
-    const int64_t slots = lk_round_up(settings->disparities, LANES);
-    const int64_t pitch = lk_round_up(settings->width + slots, LK_CACHE_LINE);
-    return (planes){start, pitch, (LINK_PLANES + settings->paths / 2) * pitch, slots};
-}
-
-LK_INLINE uchar *plane_row(const planes *p, int plane, int64_t y) {
-    return p->start + y * p->row_bytes + plane * p->pitch;
-}
-
-/* For each left nibble, its distance from every right one. */
-typedef struct tables {
-    vector first[MASKED_NIBBLE + 1]; /* less STEREO_OUTSIDE_COST, which is added back */
-    vector others[MASKED_NIBBLE + 1];
-} tables;
-
-static void make_tables(tables *t) {
-    for (int left = 0; left < MASKED_NIBBLE; left++) {
-        for (int i = 0; i < LANES; i++)
-            t->others[left][i] = (lane)stereo_code_distance((uint)left, (uint)i % 16);
-        t->first[left] = t->others[left] - STEREO_OUTSIDE_COST;
-    }
-    t->first[MASKED_NIBBLE] = t->others[MASKED_NIBBLE] = splat(0);
-}
-
-/* A left pixel's tables, and where its candidates' nibbles start. */
-typedef struct probe {
-    vector tables[NIBBLES];
-    const uchar *right;
-    int64_t pitch;
-} probe;
-
-LK_INLINE probe probe_at(const tables *t, const uchar *row, int64_t pitch, int64_t x) {
-    probe p = {.right = row + RIGHT_PLANES * pitch + x, .pitch = pitch};
-#pragma GCC unroll 8
-    for (int i = 0; i < NIBBLES; i++) {
-        const int64_t nibble = row[(LEFT_PLANES + i) * pitch + x];
-        p.tables[i] = load((const lane *)(i ? t->others : t->first) + 8 * nibble);
-    }
-    return p;
-}
-
-/* A masked pixel's are all alike, which is as good as 0. */
-LK_INLINE vector own_costs(const probe *p, int64_t slot) {
-    vector costs = splat(STEREO_OUTSIDE_COST);
-#pragma GCC unroll 8
-    for (int i = 0; i < NIBBLES; i++)
-        costs += lk_u8_lookup(p->tables[i], load(p->right + i * p->pitch + slot));
-    return costs;
-}
 
 /* The rows that a code reads, with their edge pixels repeated, so that no loop has a tail. */
 typedef struct neighbourhood {
@@ -134,7 +66,7 @@ LK_INLINE void encode_links(neighbourhood n, int pixel_bytes, const stereo_frame
                                       near_pixel(&n, pixel_bytes, x, -dx, -dy));
     links[0] = (uchar)stereo_link(frame, axis, 0, y);
     links[width - 1] = (uchar)stereo_link(frame, axis, width - 1, y);
-    links[width] = 0;
+    links[-1] = links[width] = 0;
 }
 
 LK_INLINE void encode_row(const stereo_frame *frame, int pixel_bytes, const neighbourhood *left,

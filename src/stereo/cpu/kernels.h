@@ -5,6 +5,7 @@
 #ifndef LK_STEREO_CPU_KERNELS_H
 #define LK_STEREO_CPU_KERNELS_H
 
+#include "cpu/progress.h"
 #include "stereo/buffers.h"
 
 typedef struct lk_stereo_band {
@@ -24,26 +25,36 @@ static inline void *lk_stereo_take(lk_stereo_arena *arena, int64_t count, size_t
     return arena->start ? arena->start + offset : NULL;
 }
 
-/* Neighbouring lines of an axis other than the rows. */
-typedef struct lk_stereo_strip {
-    int axis;
-    int first;
-    int lines;
-} lk_stereo_strip;
+/* A plan's job, and how it is shared out. */
+typedef struct lk_stereo_work {
+    stereo_frame frame;
+    int threads;
+    int bands; /* only the first can be empty */
+    int64_t scratch_bytes; /* a worker; a multiple of a cache line */
+    char *scratch;
+    lk_tally progress;
+} lk_stereo_work;
 
-/* There is a matcher for SGM, and one for each lk_stereo_size of SAD. `scratch` is a worker's own,
- * aligned to a cache line, for bands of at most `rows` rows. */
+static inline lk_stereo_band lk_stereo_band_at(const lk_stereo_work *work, int64_t index) {
+    const int height = work->frame.settings.height;
+    const int top = (int)(index * height / work->bands);
+    return (lk_stereo_band){top, (int)((index + 1) * height / work->bands) - top};
+}
+
+static inline char *lk_stereo_scratch(const lk_stereo_work *work, int worker) {
+    return work->scratch + worker * work->scratch_bytes;
+}
+
+/* There is a matcher for SGM, and one for each lk_stereo_size of SAD. */
 typedef struct lk_stereo_matcher {
     int lanes; /* candidates in a vector of costs */
-    int64_t (*scratch_bytes)(const stereo_settings *settings, int rows);
+    /* Sets the bands and scratch bytes of work that has its settings and threads, and the sizes of
+     * the planes, volume and lines. */
+    void (*plan)(lk_stereo_work *work, lk_stereo_sizes *sizes);
+    /* Does what must precede every band, and says how many pieces the progress has. */
+    void (*prepare)(lk_stereo_work *work);
     /* Writes a band's disparities, with every step up to the left-right check. */
-    void (*match)(const stereo_frame *frame, lk_stereo_band band, void *scratch);
-
-    /* The rest is SGM's. Before matching, all bands are encoded, and then each axis is walked. */
-    void (*size_buffers)(const stereo_settings *settings, lk_stereo_sizes *sizes);
-    int (*most_lines)(const stereo_settings *settings); /* of a strip */
-    void (*encode)(const stereo_frame *frame, lk_stereo_band band, void *scratch);
-    void (*walk)(const stereo_frame *frame, lk_stereo_strip strip, void *scratch);
+    void (*match)(lk_stereo_work *work, int band, int worker);
 } lk_stereo_matcher;
 
 /* The definition's passes of these names, for a row. */

@@ -5,6 +5,9 @@
 #include "stereo/cpu/texture.h"
 
 enum {
+    /* A band reads a window's height of extra rows, so taller is cheaper, until its planes leave
+     * the cache. */
+    MOST_BAND_ROWS = 96,
     TILE_BYTES = 128 << 10 /* of costs: a good part of a second-level cache */
 };
 
@@ -49,8 +52,15 @@ static workspace lay_out(const stereo_settings *settings, int rows, char *scratc
     return w;
 }
 
-static int64_t scratch_bytes(const stereo_settings *settings, int rows) {
-    return lay_out(settings, rows, NULL).arena.bytes;
+static void plan(lk_stereo_work *work, lk_stereo_sizes *) {
+    const stereo_settings *settings = &work->frame.settings;
+    work->bands = (int)lk_round_up(lk_divide_up(settings->height, MOST_BAND_ROWS), work->threads);
+    work->scratch_bytes =
+        lay_out(settings, (int)lk_divide_up(settings->height, work->bands), NULL).arena.bytes;
+}
+
+static void prepare(lk_stereo_work *work) {
+    work->progress.pieces = work->bands;
 }
 
 /* Makes plane row `row` the entering one of the tile that starts at column `from`. */
@@ -121,7 +131,7 @@ static void match_tile(const stereo_frame *frame, workspace *w, lk_stereo_band b
     }
 }
 
-static __attribute__((nonnull)) void match(const stereo_frame *frame, lk_stereo_band band,
+static __attribute__((nonnull)) void match_band(const stereo_frame *frame, lk_stereo_band band,
                                            void *scratch) {
     const stereo_settings *settings = &frame->settings;
     workspace w = lay_out(settings, band.rows, scratch);
@@ -139,4 +149,9 @@ static __attribute__((nonnull)) void match(const stereo_frame *frame, lk_stereo_
         check_row(frame, band.top + row, w.lowest + row * w.width, w.claims);
 }
 
-const lk_stereo_matcher STEREO_MATCHER = {.lanes = LANES, .scratch_bytes = scratch_bytes, .match = match};
+static void match(lk_stereo_work *work, int band, int worker) {
+    match_band(&work->frame, lk_stereo_band_at(work, band), lk_stereo_scratch(work, worker));
+    lk_tally_piece(&work->progress, worker);
+}
+
+const lk_stereo_matcher STEREO_MATCHER = {LANES, plan, prepare, match};

@@ -1,315 +1,240 @@
-/* SGM on the CPU. All is in bytes, and a vector's lanes are candidates of one pixel, in falling
- * order of disparity.
+/* SGM on the CPU, in two sweeps, so that the volume is written once and read once.
  *
- * Strips of columns, or of diagonals, go down and back up, and add their tolls into the volume.
- * Then each row goes right and back left, and its totals are picked from as they are made. Own
- * costs are worked out again for each path, which takes less time than reading them would. */
+ * The first takes the paths that cross rows from the top down to the middle, and from the bottom up
+ * to it, and stores their totals. The second takes them on outwards, and completes each row with
+ * the two paths along it. With more than two threads the second has a band for each, so the first
+ * goes on past the middle, storing nothing, to leave each band the sums that it starts from. */
 #include "stereo/cpu/census.h"
 #include "stereo/cpu/check.h"
+#include "stereo/cpu/paths.h"
 #include "stereo/cpu/pick.h"
 
-enum {
-    STRIP_BYTES = 16 << 10, /* of sums: half of a first-level cache */
-    SHORT_VECTORS = 4,      /* a range of up to this many gets loops of its own */
-    AHEAD_BYTES = 2 << 10
-};
-
-/* What a step does with its tolls. */
-typedef enum duty {
-    START,  /* stores them as the totals */
-    ADD,    /* adds them to the totals */
-    ONWARD, /* does that with the own costs too, which it keeps */
-    BACK    /* takes the own costs that were kept, and completes the totals */
-} duty;
-
-/* What is constant in each copy of a loop. */
-typedef struct form {
-    duty job;
-    int vectors; /* of a pixel; 0 for more than SHORT_VECTORS */
-    bool shifts;
-} form;
+#include "cpu/pool.h"
 
 enum {
-    FORMS = 2 * (SHORT_VECTORS + 1) /* of each duty */
+    STRIP_BYTES = 64 << 10 /* of sums: a small part of a second-level cache */
 };
 
-typedef struct walker {
-    vector p1;
-    vector padding; /* NO_COST in the last vector's spare lanes, 0 in the others */
-    vector kept_bits; /* of a byte, after the shift */
-    int shift;
-    planes planes;
-    const tables *tables;
-} walker;
-
-/* A pixel's vectors. */
-typedef struct stop {
-    probe probe;
-    const vector *totals;
-    vector *new_totals;
-    vector *costs;
-    vector *lowest; /* of the complete totals, in each lane */
-} stop;
-
-static walker make_walker(const stereo_frame *frame, tables *t) {
-    const stereo_settings *settings = &frame->settings;
-    make_tables(t);
-    walker w = {.p1 = splat((lane)settings->p1),
-                .kept_bits = splat(0xFF >> settings->path_shift),
-                .shift = settings->path_shift,
-                .planes = planes_of(settings, frame->left_plane),
-                .tables = t};
-    for (int i = 0; i < LANES; i++)
-        w.padding[i] = w.planes.slots - LANES + i < settings->disparities ? 0 : NO_COST;
-    return w;
-}
-
-LK_INLINE form form_of(duty job, int number) {
-    return (form){job, number / 2, number % 2};
-}
-
-LK_INLINE int form_number(const walker *w) {
-    const int vectors = (int)(w->planes.slots / LANES);
-    return 2 * (vectors <= SHORT_VECTORS ? vectors : 0) + (w->shift != 0);
-}
-
-LK_INLINE int vectors_of(const walker *w, form f) {
-    return f.vectors ? f.vectors : (int)(w->planes.slots / LANES);
-}
-
-/* stereo_path_step() for a path's sums. It takes the least of them in every lane, and returns the next. */
-LK_INLINE vector advance(const walker *w, form f, vector *sums, vector least, lane jump,
-                       const stop *at) {
-    const duty job = f.job;
-    const int count = vectors_of(w, f);
-    const vector ceiling = least + splat(jump);
-    vector before = splat(NO_COST), same = sums[0];
-    vector lowest_sum = splat(NO_COST), lowest_total = splat(NO_COST);
-#pragma GCC unroll 4
-    for (int v = 0; v < count; v++) {
-        const bool last = v == count - 1;
-        const vector after = last ? splat(NO_COST) : sums[v + 1];
-        const vector near = lk_u8_add_capped(
-            lk_u8_min(lk_u8_shift_up(before, same), lk_u8_shift_down(same, after)), w->p1);
-        const vector tolls = lk_u8_min(lk_u8_min(same, near), ceiling) - least;
-        const vector costs = job == BACK ? at->costs[v] : own_costs(&at->probe, v * LANES);
-        sums[v] = last ? (costs + tolls) | w->padding : costs + tolls;
-        lowest_sum = lk_u8_min(lowest_sum, sums[v]);
-
-        vector totals = f.shifts ? (vector)((lk_u16)tolls >> w->shift) & w->kept_bits : tolls;
-        if (job != START)
-            totals += at->totals[v];
-        if (job == ONWARD) {
-            totals += costs;
-            at->costs[v] = costs;
-        }
-        if (job == BACK && last)
-            totals |= w->padding;
-        lowest_total = lk_u8_min(lowest_total, totals);
-        at->new_totals[v] = totals;
-        before = same;
-        same = after;
-    }
-    if (job == BACK)
-        *at->lowest = lowest_total;
-    return lk_u8_all_lowest(lowest_sum);
-}
-
-LK_INLINE vector *volume_at(const stereo_frame *frame, const planes *p, int x, int y) {
-    return (vector *)(frame->volume + stereo_place(frame, x, y) * p->slots);
-}
-
-/* Part of a row of a strip, whose columns and links do not wrap around. */
-typedef struct stretch {
-    int x, y, pixels;
-    const uchar *links;
-    vector *sums;
-    lane *least;
-    int64_t ahead; /* rows to the one that is walked next */
-} stretch;
-
-LK_INLINE void cross_with(const stereo_frame *frame, walker w, stretch s, form f) {
-    const int count = vectors_of(&w, f);
-    const uchar *row = plane_row(&w.planes, 0, s.y);
-    vector *totals = volume_at(frame, &w.planes, s.x, s.y);
-    const int64_t ahead = s.ahead * frame->settings.width * count;
-    for (int i = 0; i < s.pixels; i++, totals += count, s.sums += count) {
-        for (int v = 0; v < count; v += LK_CACHE_LINE / LANES)
-            __builtin_prefetch(totals + ahead + v, 1, 2);
-        const stop at = {.probe = probe_at(w.tables, row, w.planes.pitch, s.x + i), .totals = totals, .new_totals = totals};
-        s.least[i] = advance(&w, f, s.sums, splat(s.least[i]), s.links[i], &at)[0];
-    }
-}
-
-static __attribute__((noinline)) void cross(const stereo_frame *frame, const walker *w,
-                                            const stretch *s, duty job) {
-#pragma GCC unroll 16
-    for (int number = 0; number < FORMS; number++) {
-        if (number == form_number(w) && job == START)
-            cross_with(frame, *w, *s, form_of(START, number));
-        else if (number == form_number(w))
-            cross_with(frame, *w, *s, form_of(ADD, number));
-    }
-}
-
-static void fetch_planes(const stereo_frame *frame, const planes *p, const stretch *s) {
-    for (int plane = 0; plane < LINK_PLANES + frame->settings.paths / 2; plane++) {
-        const uchar *from = plane_row(p, plane, s->y + s->ahead) + s->x;
-        const int64_t bytes = s->pixels + (plane < LEFT_PLANES ? p->slots : 0);
-        for (int64_t at = 0; at < bytes + LK_CACHE_LINE; at += LK_CACHE_LINE)
-            __builtin_prefetch(from + at, 0, 2);
-    }
-}
-
-static int most_lines(const stereo_settings *settings) {
-    return (int)lk_max(STRIP_BYTES / planes_of(settings, NULL).slots, 1);
-}
-
-/* One row of a strip. Going back, a pixel's link is that of the one after it on its line. */
-static void cross_row(const stereo_frame *frame, const walker *w, lk_stereo_strip strip, int y,
-                      bool back, stretch s) {
-    const stereo_settings *settings = &frame->settings;
-    const bool at_end = y == (back ? 0 : settings->height - 1);
-    const int link_y = back ? min(y + 1, settings->height - 1) : y;
-    s.y = y;
-    s.ahead = at_end ? 0 : back ? -1 : 1;
-    for (int line = strip.first; line < strip.first + strip.lines; line += s.pixels) {
-        const int link_x = stereo_line_column(settings, strip.axis, line, link_y);
-        s.x = stereo_line_column(settings, strip.axis, line, y);
-        s.pixels = min(strip.first + strip.lines - line, settings->width - max(s.x, link_x));
-        s.links = plane_row(&w->planes, LINK_PLANES + strip.axis, link_y) + link_x;
-        fetch_planes(frame, &w->planes, &s);
-        cross(frame, w, &s, strip.axis == STEREO_COLUMNS && !back ? START : ADD);
-        s.sums += s.pixels * (w->planes.slots / LANES);
-        s.least += s.pixels;
-    }
-}
-
-/* Sums of 0 start a path, as they make every toll 0. */
-static void walk(const stereo_frame *frame, lk_stereo_strip strip, void *scratch) {
-    const int height = frame->settings.height;
-    tables t;
-    const walker w = make_walker(frame, &t);
-    const int64_t bytes = strip.lines * w.planes.slots;
-    const stretch s = {.sums = scratch, .least = (lane *)scratch + bytes};
-    for (int back = 0; back < 2; back++) {
-        memset(scratch, 0, (size_t)(bytes + strip.lines));
-        for (int step = 0; step < height; step++)
-            cross_row(frame, &w, strip, back ? height - 1 - step : step, back, s);
-    }
-}
-
-/* A band's scratch memory. */
+/* A worker's scratch memory. */
 typedef struct workspace {
     lk_stereo_arena arena;
-    vector *sums;
-    vector *totals; /* these two are the row's */
-    vector *costs;
+    vector *costs; /* these two are a row's */
+    vector *totals;
+    fronts along;
     vector *batch_totals;
     vector *batch_lowest;
     lane *lowest; /* each pixel's cost, for the left-right check */
     uint *claims;
-    vector least; /* of the sums */
 } workspace;
 
 static workspace lay_out(const stereo_settings *settings, char *scratch) {
     const int64_t slots = planes_of(settings, NULL).slots;
     const int64_t width = lk_round_up(settings->width, BATCH);
-    workspace w = {.arena = {scratch}};
-    w.sums = lk_stereo_take(&w.arena, slots, 1);
-    w.totals = lk_stereo_take(&w.arena, settings->width * slots, 1);
-    w.costs = lk_stereo_take(&w.arena, settings->width * slots, 1);
-    w.batch_totals = lk_stereo_take(&w.arena, BATCH * slots, 1);
-    w.batch_lowest = lk_stereo_take(&w.arena, BATCH, sizeof(vector));
-    w.lowest = lk_stereo_take(&w.arena, width, 1);
-    w.claims = lk_stereo_take(&w.arena, CHECK_WORDS * width, sizeof(uint));
-    return w;
+    workspace s = {.arena = {scratch}};
+    s.costs = lk_stereo_take(&s.arena, settings->width * slots, 1);
+    s.totals = lk_stereo_take(&s.arena, settings->width * slots, 1);
+    s.along.sums = lk_stereo_take(&s.arena, slots, 1);
+    s.along.least = lk_stereo_take(&s.arena, 1, 1);
+    s.batch_totals = lk_stereo_take(&s.arena, BATCH * slots, 1);
+    s.batch_lowest = lk_stereo_take(&s.arena, BATCH, sizeof(vector));
+    s.lowest = lk_stereo_take(&s.arena, width, 1);
+    s.claims = lk_stereo_take(&s.arena, CHECK_WORDS * width, sizeof(uint));
+    return s;
 }
 
-/* Pixels [from, to) of a row, rightwards or BACK. A short range's sums stay in registers. */
-LK_INLINE void follow_with(const stereo_frame *frame, walker w, workspace *given, int y, int from,
-                           int to, form f) {
-    const workspace s = *given;
-    const int count = vectors_of(&w, f);
-    const uchar *row = plane_row(&w.planes, 0, y);
-    const uchar *links = plane_row(&w.planes, LINK_PLANES + STEREO_ROWS, y);
-    const vector *volume = volume_at(frame, &w.planes, 0, y);
-    vector held[SHORT_VECTORS];
-    for (int v = 0; v < f.vectors; v++)
-        held[v] = s.sums[v];
-    vector *sums = f.vectors ? held : s.sums;
-    vector least = s.least;
-    for (int64_t x = from; f.job == ONWARD && x < to; x++) {
-        for (int v = 0; v < count; v += LK_CACHE_LINE / LANES)
-            __builtin_prefetch((const char *)(volume + x * count + v) + AHEAD_BYTES);
-        const stop at = {.probe = probe_at(w.tables, row, w.planes.pitch, x), .totals = volume + x * count,
-                         .new_totals = s.totals + x * count, .costs = s.costs + x * count};
-        least = advance(&w, f, sums, least, links[x], &at);
-    }
-    for (int64_t x = to - 1; f.job == BACK && x >= from; x--) {
-        const stop at = {.totals = s.totals + x * count,
-                         .new_totals = s.batch_totals + (x - from) * count,
-                         .costs = s.costs + x * count,
-                         .lowest = s.batch_lowest + (x - from)};
-        least = advance(&w, f, sums, least, links[x + 1], &at);
-    }
-    for (int v = 0; v < f.vectors; v++)
-        s.sums[v] = held[v];
-    given->least = least;
+/* Some of the paths that cross rows, on their way up or down. */
+typedef struct sweep {
+    const lk_stereo_work *work;
+    const walker *walker;
+    bool up;
+    int band; /* whose fronts it moves */
+    int first_axis, end_axis;
+} sweep;
+
+static int64_t front_bytes(const stereo_settings *settings) {
+    return lk_round_up(settings->width * (planes_of(settings, NULL).slots + 1), LK_CACHE_LINE);
 }
 
-static __attribute__((noinline)) void follow(const stereo_frame *frame, const walker *w,
-                                             workspace *s, int y, int from, int to, duty job) {
-#pragma GCC unroll 16
-    for (int number = 0; number < FORMS; number++) {
-        if (number == form_number(w) && job == ONWARD)
-            follow_with(frame, *w, s, y, from, to, form_of(ONWARD, number));
-        else if (number == form_number(w))
-            follow_with(frame, *w, s, y, from, to, form_of(BACK, number));
+/* Each band has a front for every line of each axis but the rows. */
+static fronts fronts_at(const sweep *s, int axis, int line) {
+    const stereo_settings *settings = &s->work->frame.settings;
+    const int64_t slots = s->walker->planes.slots;
+    const int number = s->band * (settings->paths / 2 - 1) + axis - STEREO_COLUMNS;
+    uchar *start = s->work->frame.lines + number * front_bytes(settings);
+    return (fronts){(vector *)(start + line * slots), start + settings->width * slots + line};
+}
+
+static vector *volume_at(const sweep *s, int x, int y) {
+    const stereo_frame *frame = &s->work->frame;
+    return (vector *)(frame->volume + stereo_place(frame, x, y) * s->walker->planes.slots);
+}
+
+static run run_part(const walker *w, run r, int first, int pixels) {
+    const int64_t skipped = (int64_t)first * w->vectors;
+    return (run){pixels, r.costs + skipped, r.totals + skipped, r.new_totals + skipped,
+                 r.links + first};
+}
+
+/* Takes a sweep over a run that starts at (x, y). Going up, a pixel's link is that of the next on
+ * its line; the last row has none, and needs none. The lines' numbers may wrap around. */
+static void cross_run(const sweep *s, int x, int y, run r) {
+    const stereo_settings *settings = &s->work->frame.settings;
+    for (int axis = s->first_axis; axis < s->end_axis; axis++, r.totals = r.new_totals) {
+        const int line = stereo_line_column(settings, axis, x, -y);
+        const int before_wrap = min(r.pixels, settings->width - line);
+        r.links = plane_row(&s->walker->planes, LINK_PLANES + axis,
+                            min(y + s->up, settings->height - 1)) +
+                  x + (s->up ? stereo_axis_dx(axis) : 0);
+        const run parts[] = {run_part(s->walker, r, 0, before_wrap),
+                             run_part(s->walker, r, before_wrap, r.pixels - before_wrap)};
+        for (int i = 0; i < 2 && parts[i].pixels; i++)
+            cross(s->walker, &parts[i], fronts_at(s, axis, i ? 0 : line));
     }
 }
 
-/* The links before a row's first pixel and after its last are 0, which starts each path. */
-static __attribute__((nonnull)) void match(const stereo_frame *frame, lk_stereo_band band,
-                                           void *scratch) {
-    static const lane no_texture[BATCH];
-    const stereo_settings *settings = &frame->settings;
-    const int width = settings->width;
-    tables t;
-    const walker w = make_walker(frame, &t);
-    workspace s = lay_out(settings, scratch);
-    alignas(LK_CACHE_LINE) picks p = {0};
-    memset(s.sums, 0, (size_t)w.planes.slots);
-    for (int y = band.top; y < band.top + band.rows; y++) {
-        follow(frame, &w, &s, y, 0, width, ONWARD);
-        for (int x = (width - 1) / BATCH * BATCH; x >= 0; x -= BATCH) {
-            const batch b = {(const lane *)s.batch_totals, s.batch_lowest, w.planes.slots,
-                             min(BATCH, width - x)};
-            follow(frame, &w, &s, y, x, x + b.pixels, BACK);
-            publish_batch(frame, settings, &b, no_texture, x, y, &p);
-            memcpy(s.lowest + x, p.lowest, sizeof p.lowest);
+/* The first sweep over one row of some lines. */
+static void cross_row(const sweep *s, const workspace *space, int first, int lines, int y,
+                      bool stores) {
+    const stereo_settings *settings = &s->work->frame.settings;
+    for (int line = first, pixels; line < first + lines; line += pixels) {
+        const int x = stereo_line_column(settings, s->first_axis, line, y);
+        pixels = (int)lk_min(lk_min(first + lines - line, settings->width - x), BATCH);
+        vector *totals = stores ? volume_at(s, x, y) : space->totals;
+        const run r = {.pixels = pixels,
+                       .costs = space->costs,
+                       .totals = stores && s->first_axis > STEREO_COLUMNS ? totals : space->costs,
+                       .new_totals = totals};
+        weigh(s->walker, x, y, &r, totals);
+        cross_run(s, x, y, r);
+    }
+}
+
+/* The bands above this go up in the second sweep, and the others down. */
+static int middle_band(const lk_stereo_work *work) {
+    return work->bands / 2;
+}
+
+/* The first sweep's tasks are strips of lines, each way. Axes share their costs only where a strip
+ * is the whole width, as their lines part. */
+typedef struct first_sweep {
+    lk_stereo_work *work;
+    int strips;
+    int first_axis, end_axis;
+} first_sweep;
+
+static void start_fronts(const sweep *s, const sweep *from, int first, int lines) {
+    for (int axis = s->first_axis; axis < s->end_axis; axis++) {
+        const fronts to = fronts_at(s, axis, first);
+        const size_t bytes = (size_t)(lines * s->walker->planes.slots);
+        if (from) {
+            memcpy(to.sums, fronts_at(from, axis, first).sums, bytes);
+            memcpy(to.least, fronts_at(from, axis, first).least, (size_t)lines);
+        } else {
+            memset(to.sums, 0, bytes);
+            memset(to.least, 0, (size_t)lines);
         }
-        if (settings->left_right)
-            check_row(frame, y, s.lowest, s.claims);
     }
 }
 
-static int64_t scratch_bytes(const stereo_settings *settings, int) {
-    const int64_t strip_bytes = most_lines(settings) * (planes_of(settings, NULL).slots + 1);
-    return lk_max(lk_max(lk_round_up(strip_bytes, LK_CACHE_LINE), encode_bytes(settings)),
-                  lay_out(settings, NULL).arena.bytes);
+/* It moves the fronts of the last band on its way, and leaves a copy with each other one. */
+static void sweep_strip(void *context, int64_t index, int worker) {
+    const first_sweep *job = context;
+    lk_stereo_work *work = job->work;
+    const stereo_settings *settings = &work->frame.settings;
+    const bool up = index % 2;
+    const int first = (int)(index / 2 * settings->width / job->strips);
+    const int lines = (int)((index / 2 + 1) * settings->width / job->strips) - first;
+    const workspace space = lay_out(settings, lk_stereo_scratch(work, worker));
+    walker w;
+    start_walker(&work->frame, &w);
+    const sweep s = {work, &w, up, up ? 0 : work->bands - 1, job->first_axis, job->end_axis};
+    start_fronts(&s, NULL, first, lines);
+    for (int i = 0; i < work->bands - 1; i++) {
+        sweep here = s;
+        here.band = up ? work->bands - 1 - i : i;
+        const lk_stereo_band band = lk_stereo_band_at(work, here.band);
+        const bool stores = up == (here.band >= middle_band(work));
+        if (!stores)
+            start_fronts(&here, &s, first, lines);
+        for (int row = 0; row < band.rows; row++)
+            cross_row(&s, &space, first, lines, band.top + (up ? band.rows - 1 - row : row), stores);
+    }
+    lk_tally_piece(&work->progress, worker);
 }
 
-static void size_buffers(const stereo_settings *settings, lk_stereo_sizes *sizes) {
+static void encode_band(void *context, int64_t index, int worker) {
+    const lk_stereo_work *work = context;
+    encode(&work->frame, lk_stereo_band_at(work, index), lk_stereo_scratch(work, worker));
+}
+
+static void prepare(lk_stereo_work *work) {
+    const stereo_settings *settings = &work->frame.settings;
+    const int axes = settings->paths / 2;
+    const bool together = axes == STEREO_AXES && work->threads <= 2;
+    const int64_t strips = lk_round_up(lk_divide_up(front_bytes(settings), STRIP_BYTES),
+                                       lk_divide_up(work->threads, 2));
+    first_sweep job = {.work = work, .strips = together ? 1 : (int)lk_min(strips, settings->width)};
+    work->progress.pieces = settings->height + 2L * job.strips * (together ? 1 : axes - 1);
+    lk_parallel_for(work->threads, work->bands, encode_band, work);
+    for (job.first_axis = STEREO_COLUMNS; job.first_axis < axes; job.first_axis = job.end_axis) {
+        job.end_axis = together ? axes : job.first_axis + 1;
+        lk_parallel_for(work->threads, 2L * job.strips, sweep_strip, &job);
+    }
+}
+
+/* The links before a row's first pixel and after its last are 0, which starts each path along it. */
+static void complete_row(const sweep *s, const workspace *space, int y) {
+    static const lane no_texture[BATCH];
+    const stereo_frame *frame = &s->work->frame;
+    const walker *w = s->walker;
+    const int width = frame->settings.width;
+    const run row = {width, space->costs, space->totals, space->totals,
+                     plane_row(&w->planes, LINK_PLANES + STEREO_ROWS, y)};
+    for (int x = 0; x < width; x += BATCH) {
+        const run r = run_part(w, row, x, min(BATCH, width - x));
+        run stored = r;
+        stored.totals = volume_at(s, x, y);
+        weigh(w, x, y, &r, stored.totals);
+        cross_run(s, x, y, stored);
+        follow(w, &r, space->along);
+    }
+    alignas(LK_CACHE_LINE) picks p = {0};
+    for (int x = (width - 1) / BATCH * BATCH; x >= 0; x -= BATCH) {
+        run r = run_part(w, row, x, min(BATCH, width - x));
+        r.new_totals = space->batch_totals;
+        r.links++;
+        follow_back(w, &r, space->along, space->batch_lowest);
+        const batch b = {(const lane *)r.new_totals, space->batch_lowest, w->planes.slots, r.pixels};
+        publish_batch(frame, &frame->settings, &b, no_texture, x, y, &p);
+        memcpy(space->lowest + x, p.lowest, sizeof p.lowest);
+    }
+    if (frame->settings.left_right)
+        check_row(frame, y, space->lowest, space->claims);
+}
+
+static void match(lk_stereo_work *work, int index, int worker) {
+    const stereo_settings *settings = &work->frame.settings;
+    const lk_stereo_band band = lk_stereo_band_at(work, index);
+    const workspace space = lay_out(settings, lk_stereo_scratch(work, worker));
+    walker w;
+    start_walker(&work->frame, &w);
+    const sweep s = {work, &w, index < middle_band(work), index, STEREO_COLUMNS, settings->paths / 2};
+    memset(space.along.sums, 0, (size_t)w.planes.slots);
+    *space.along.least = 0;
+    for (int row = 0; row < band.rows; row++) {
+        complete_row(&s, &space, band.top + (s.up ? band.rows - 1 - row : row));
+        lk_tally_piece(&work->progress, worker);
+    }
+}
+
+static void plan(lk_stereo_work *work, lk_stereo_sizes *sizes) {
+    const stereo_settings *settings = &work->frame.settings;
     const planes p = planes_of(settings, NULL);
+    work->bands = max(work->threads, 2);
+    work->scratch_bytes = lk_max(encode_bytes(settings), lay_out(settings, NULL).arena.bytes);
     sizes->bytes[LK_STEREO_LEFT_PLANE] = settings->height * p.row_bytes;
     sizes->bytes[LK_STEREO_VOLUME] = p.slots * settings->width * settings->height;
+    sizes->bytes[LK_STEREO_LINES] = front_bytes(settings) * work->bands * (settings->paths / 2 - 1);
 }
 
-const lk_stereo_matcher LK_ISA_SYMBOL(lk_stereo_sgm) = {.lanes = LANES,
-                                                        .scratch_bytes = scratch_bytes,
-                                                        .match = match,
-                                                        .size_buffers = size_buffers,
-                                                        .most_lines = most_lines,
-                                                        .encode = encode,
-                                                        .walk = walk};
+const lk_stereo_matcher LK_ISA_SYMBOL(lk_stereo_sgm) = {LANES, plan, prepare, match};
