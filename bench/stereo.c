@@ -62,15 +62,24 @@ static void describe(const lk_case *c, char text[LK_CASE_TEXT]) {
     const struct {
         const char *name;
         int value;
-    } steps[] = {
-        {"window", o->window}, {"paths", o->paths}, {"p1", o->p1}, {"p2", o->p2},
-        {"prefilter", o->prefilter},        {"subpixel", o->subpixel},     {"texture", o->texture},
-        {"uniqueness", o->uniqueness},      {"left-right", o->left_right}, {"median", o->median}, {"speckle", o->speckle},
-        {"speckle-range", o->speckle_range}};
-    int used = snprintf(text, LK_CASE_TEXT, "%dx%d %s %s, %s, %d disparities from %d%s%s%s%s",
-                        c->columns, c->rows, lk_type_name(c->type),
-                        lk_stereo_pattern_name(c->pattern), o->method == LK_STEREO_SGM ? "sgm" : "sad", o->disparities,
-                        o->min_disparity, o->raw ? ", raw" : "", o->fill ? ", fill" : "", o->mask ? ", mask" : "", o->confidence ? ", confidence" : "");
+    } steps[] = {{"window", o->window},
+                 {"paths", o->paths},
+                 {"p1", o->p1},
+                 {"p2", o->p2},
+                 {"prefilter", o->prefilter},
+                 {"subpixel", o->subpixel},
+                 {"texture", o->texture},
+                 {"uniqueness", o->uniqueness},
+                 {"left-right", o->left_right},
+                 {"median", o->median},
+                 {"speckle", o->speckle},
+                 {"speckle-range", o->speckle_range}};
+    int used =
+        snprintf(text, LK_CASE_TEXT, "%dx%d %s %s, %s, %d disparities from %d%s%s%s%s", c->columns,
+                 c->rows, lk_type_name(c->type), lk_stereo_pattern_name(c->pattern),
+                 o->method == LK_STEREO_SGM ? "sgm" : "sad", o->disparities, o->min_disparity,
+                 o->raw ? ", raw" : "", o->fill ? ", fill" : "", o->mask ? ", mask" : "",
+                 o->confidence ? ", confidence" : "");
     for (int i = 0; i < LK_COUNT(steps) && used < LK_CASE_TEXT; i++) {
         const size_t room = (size_t)(LK_CASE_TEXT - used);
         if (steps[i].value == LK_OFF)

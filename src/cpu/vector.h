@@ -34,7 +34,8 @@
  *   lk_f64_fuse(a, b, c)        the same in doubles
  *   lk_f32_fuse_off(a, b, c)    c - a * b, likewise
  *   lk_f32_mingle(a, b, half)   in each 16 bytes, one half of a's lanes in turn with those of b
- *   lk_f32_zip(a, b, half)      the same across the whole vector
+ *   lk_u8_mingle(a, b, half)    likewise
+ *   lk_f32_zip(a, b, half)      lk_f32_mingle() across the whole vector
  *   lk_f32_unzip(a, b, odd)     the even lanes of a and then of b, or the odd ones
  *   lk_f32_store_some(to, a, count)   the first lanes: from none to all
  *   lk_u8_stream(to, a)         a store to an aligned vector that bypasses the caches, if any does
@@ -79,6 +80,24 @@ typedef lk_f32 lk_f32_unaligned __attribute__((aligned(4)));
 
 static inline uint8_t lk_u8_lowest(lk_u8 a) {
     return lk_u8_all_lowest(a)[0];
+}
+
+/* lk_u8_lowest() of each of 16 vectors, in half the time. Each round halves their number. */
+static inline void lk_u8_lowest_of_16(const lk_u8 *from, uint8_t *lowest) {
+    lk_u8 rest[8];
+#pragma GCC unroll 4
+    for (int count = 8; count > 0; count /= 2, from = rest)
+#pragma GCC unroll 8
+        for (int i = 0; i < count; i++)
+            rest[i] = lk_u8_min(lk_u8_mingle(from[i], from[i + count], 0),
+                                lk_u8_mingle(from[i], from[i + count], 1));
+    uint8_t blocks[LK_VECTOR_BYTES / 16][16];
+    __builtin_memcpy(blocks, rest, sizeof blocks);
+    for (int block = 1; block < LK_VECTOR_BYTES / 16; block++)
+#pragma GCC unroll 1
+        for (int i = 0; i < 16; i++)
+            blocks[0][i] = blocks[block][i] < blocks[0][i] ? blocks[block][i] : blocks[0][i];
+    __builtin_memcpy(lowest, blocks[0], 16);
 }
 
 /* A load of a vector that several operations use. The compiler would repeat it in each, which pays

@@ -64,7 +64,7 @@ lk_status lk_graph_reserve_pairs(int64_t rows, int64_t nodes,
     for (int64_t row = 0; row < rows; row++)
         starts[row + 1] = starts[row] + count(context, row);
     LK_TRY(lk_room_need((values ? 12 : 4) * (double)starts[rows], "the list of pairs",
-                              "take fewer sources at a time"));
+                        "take fewer sources at a time"));
     pairs->column_indices = lk_array_vector(NULL, LK_S32, starts[rows]);
     LK_TRY(lk_graph_allocate(&pairs->column_indices.data, starts[rows], sizeof(int32_t)));
     if (!values)

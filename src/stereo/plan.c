@@ -20,12 +20,11 @@ static lk_work estimate_work(const lk_stereo_setup *setup) {
     const double plain = paths ? 3e-9 * paths : 0.8e-9 * settings->window * settings->window;
     const int bytes = 2 * settings->pixel_bytes + settings->mask +
                       (1 + settings->confidence) * (int)sizeof(float);
-    return (lk_work){.core_seconds =
-                         (0.08e-9 * sums + 0.09e-9 * paths) * cells + 9e-9 * (double)pixels,
-                     .plain_seconds = plain * cells,
-                     .gpu_seconds = (0.5e-12 * sums + 0.6e-12 * paths) * cells +
-                                    40e-12 * (double)pixels + 30e-6,
-                     .bytes = pixels * bytes};
+    return (lk_work){
+        .core_seconds = (0.08e-9 * sums + 0.09e-9 * paths) * cells + 9e-9 * (double)pixels,
+        .plain_seconds = plain * cells,
+        .gpu_seconds = (0.5e-12 * sums + 0.6e-12 * paths) * cells + 40e-12 * (double)pixels + 30e-6,
+        .bytes = pixels * bytes};
 }
 
 static const lk_body *choose_body(const lk_device *device) {

@@ -10,12 +10,20 @@ static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
 }
 
 static inline lk_u8 lk_u8_all_lowest(lk_u8 a) {
-    const __m128i half = _mm_min_epu8(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
-    return (lk_u8)_mm256_broadcastb_epi8(_mm_minpos_epu16(_mm_min_epu8(half, _mm_srli_epi16(half, 8))));
+    const __m128i half =
+        _mm_min_epu8(_mm256_castsi256_si128((__m256i)a), _mm256_extracti128_si256((__m256i)a, 1));
+    return (lk_u8)_mm256_broadcastb_epi8(
+        _mm_minpos_epu16(_mm_min_epu8(half, _mm_srli_epi16(half, 8))));
 }
 
 static inline uint64_t lk_u8_below(lk_u8 a, lk_u8 b, lk_u8 bound) {
-    return ~((uint32_t)_mm256_movemask_epi8((__m256i)(a >= bound)) | (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)(b >= bound)) << 32);
+    return ~((uint32_t)_mm256_movemask_epi8((__m256i)(a >= bound)) |
+             (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)(b >= bound)) << 32);
+}
+
+static inline lk_u8 lk_u8_mingle(lk_u8 a, lk_u8 b, int half) {
+    return (lk_u8)(half ? _mm256_unpackhi_epi8((__m256i)a, (__m256i)b)
+                        : _mm256_unpacklo_epi8((__m256i)a, (__m256i)b));
 }
 
 static inline lk_u8 lk_u8_shift_up(lk_u8 before, lk_u8 a) {

@@ -10,13 +10,21 @@ static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
 }
 
 static inline lk_u8 lk_u8_all_lowest(lk_u8 a) {
-    const __m256i half = _mm256_min_epu8(_mm512_castsi512_si256((__m512i)a), _mm512_extracti64x4_epi64((__m512i)a, 1));
-    const __m128i quarter = _mm_min_epu8(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
-    return (lk_u8)_mm512_broadcastb_epi8(_mm_minpos_epu16(_mm_min_epu8(quarter, _mm_srli_epi16(quarter, 8))));
+    const __m256i half = _mm256_min_epu8(_mm512_castsi512_si256((__m512i)a),
+                                         _mm512_extracti64x4_epi64((__m512i)a, 1));
+    const __m128i quarter =
+        _mm_min_epu8(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
+    return (lk_u8)_mm512_broadcastb_epi8(
+        _mm_minpos_epu16(_mm_min_epu8(quarter, _mm_srli_epi16(quarter, 8))));
 }
 
 static inline uint64_t lk_u8_below(lk_u8 a, lk_u8, lk_u8 bound) {
     return _mm512_cmplt_epu8_mask((__m512i)a, (__m512i)bound);
+}
+
+static inline lk_u8 lk_u8_mingle(lk_u8 a, lk_u8 b, int half) {
+    return (lk_u8)(half ? _mm512_unpackhi_epi8((__m512i)a, (__m512i)b)
+                        : _mm512_unpacklo_epi8((__m512i)a, (__m512i)b));
 }
 
 static inline lk_u8 lk_u8_shift_up(lk_u8 before, lk_u8 a) {

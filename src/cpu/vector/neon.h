@@ -16,9 +16,15 @@ static inline lk_u8 lk_u8_all_lowest(lk_u8 a) {
 /* NEON has no instruction that gathers a bit from each lane, so the lanes' own bits are added. */
 static inline uint64_t lk_u8_below(lk_u8 a, lk_u8 b, lk_u8 bound) {
     const lk_u8 bits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-    const uint8x16_t twos = vpaddq_u8((uint8x16_t)((lk_u8)(a < bound) & bits), (uint8x16_t)((lk_u8)(b < bound) & bits));
+    const uint8x16_t twos =
+        vpaddq_u8((uint8x16_t)((lk_u8)(a < bound) & bits), (uint8x16_t)((lk_u8)(b < bound) & bits));
     const uint8x16_t fours = vpaddq_u8(twos, twos);
     return ((lk_u32)vpaddq_u8(fours, fours))[0];
+}
+
+static inline lk_u8 lk_u8_mingle(lk_u8 a, lk_u8 b, int half) {
+    return (lk_u8)(half ? vzip2q_u8((uint8x16_t)a, (uint8x16_t)b)
+                        : vzip1q_u8((uint8x16_t)a, (uint8x16_t)b));
 }
 
 static inline lk_u8 lk_u8_shift_up(lk_u8 before, lk_u8 a) {

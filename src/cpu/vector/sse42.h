@@ -10,11 +10,19 @@ static inline lk_u8 lk_u8_add_capped(lk_u8 a, lk_u8 b) {
 }
 
 static inline lk_u8 lk_u8_all_lowest(lk_u8 a) {
-    return (lk_u8)_mm_shuffle_epi8(_mm_minpos_epu16(_mm_min_epu8((__m128i)a, _mm_srli_epi16((__m128i)a, 8))), _mm_setzero_si128());
+    return (lk_u8)_mm_shuffle_epi8(
+        _mm_minpos_epu16(_mm_min_epu8((__m128i)a, _mm_srli_epi16((__m128i)a, 8))),
+        _mm_setzero_si128());
 }
 
 static inline uint64_t lk_u8_below(lk_u8 a, lk_u8 b, lk_u8 bound) {
-    return ~(uint32_t)(_mm_movemask_epi8((__m128i)(a >= bound)) | (uint32_t)_mm_movemask_epi8((__m128i)(b >= bound)) << 16);
+    return ~(uint32_t)(_mm_movemask_epi8((__m128i)(a >= bound)) |
+                       (uint32_t)_mm_movemask_epi8((__m128i)(b >= bound)) << 16);
+}
+
+static inline lk_u8 lk_u8_mingle(lk_u8 a, lk_u8 b, int half) {
+    return (lk_u8)(half ? _mm_unpackhi_epi8((__m128i)a, (__m128i)b)
+                        : _mm_unpacklo_epi8((__m128i)a, (__m128i)b));
 }
 
 static inline lk_u8 lk_u8_shift_up(lk_u8 before, lk_u8 a) {

@@ -12,7 +12,7 @@ lk_status lk_closure_reserve_bits(const lk_closure_plan *p, uint32_t **bits) {
     if (*bits)
         return LK_OK;
     LK_TRY(lk_room_need(2.0 * (double)lk_closure_matrix_bytes(p), "the blocked method",
-                              "the condense method needs no matrix"));
+                        "the condense method needs no matrix"));
     return lk_graph_allocate(bits, lk_closure_matrix_bytes(p), 1);
 }
 

@@ -16,7 +16,7 @@ lk_status lk_paths_reserve_matrix(lk_paths_plan *p) {
     const int64_t row_bytes =
         lk_round_up(p->input.nodes * bytes, FLOYD_HOST_BYTES) | FLOYD_HOST_BYTES;
     LK_TRY(lk_room_need((double)rows * (double)row_bytes, "the blocked method's matrix",
-                              LK_PATHS_WAY_OUT));
+                        LK_PATHS_WAY_OUT));
     return lk_paths_reserve_rows(p, rows, row_bytes / bytes);
 }
 

@@ -136,15 +136,15 @@ static lk_status cpu_create(const void *given, const lk_device *device, void **s
         return LK_ERROR_MEMORY;
     const stereo_settings *settings = &setup->settings;
     cpu->work.frame.settings = *settings;
-    cpu->matcher = settings->paths ? sgm_for(settings->disparities, device->isa)
-                                   : sad_for(setup, device->isa);
+    cpu->matcher =
+        settings->paths ? sgm_for(settings->disparities, device->isa) : sad_for(setup, device->isa);
     cpu->filters = filters[device->isa];
     cpu->speckle = speckle[device->isa];
 
     const int64_t height = settings->height;
     const int64_t cells = height * settings->width * lk_max(settings->disparities, 64);
     cpu->work.threads = (int)lk_clamp(lk_min(cells / CELLS_A_THREAD, height / FEWEST_BAND_ROWS), 1,
-                                 device->threads);
+                                      device->threads);
     lk_pool_reserve(cpu->work.threads);
     return allocate(cpu);
 }

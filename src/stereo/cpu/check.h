@@ -4,10 +4,10 @@
 
 #include "stereo/cpu/lanes.h"
 
-/* `columns` has, for each left pixel, the one that it lands on, and `made` its claim. `held` is twice
- * the width. */
+/* `columns` has, for each left pixel, the one that it lands on, and `made` its claim. `held` is
+ * twice the width. */
 static void check_claims(stereo_settings settings, const lane *restrict costs, float *restrict row,
-                      int *restrict columns, uint *restrict made, uint *restrict held) {
+                         int *restrict columns, uint *restrict made, uint *restrict held) {
     const int width = settings.width;
     /* A pixel with nothing to claim lands on one of its own beyond the row, to need no branch. */
     for (int x = 0; x < width; x++) {

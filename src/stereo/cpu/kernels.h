@@ -29,7 +29,7 @@ static inline void *lk_stereo_take(lk_stereo_arena *arena, int64_t count, size_t
 typedef struct lk_stereo_work {
     stereo_frame frame;
     int threads;
-    int bands; /* only the first can be empty */
+    int bands;             /* only the first can be empty */
     int64_t scratch_bytes; /* a worker; a multiple of a cache line */
     char *scratch;
     lk_tally progress;

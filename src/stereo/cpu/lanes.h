@@ -69,6 +69,17 @@ LK_INLINE vector splat(lane value) {
     return (vector){0} + value;
 }
 
+/* The lowest lane of each vector. */
+LK_INLINE void find_lowest(const vector *from, int count, lane *lowest) {
+    int i = 0;
+#ifdef STEREO_BYTES
+    for (; i + 16 <= count; i += 16)
+        lk_u8_lowest_of_16(from + i, lowest + i);
+#endif
+    for (; i < count; i++)
+        lowest[i] = VECTOR(lowest)(from[i]);
+}
+
 /* Sets to NO_COST the lanes where `padding` is. */
 LK_INLINE vector pad(vector costs, vector padding) {
     return (costs & NO_COST) | padding;

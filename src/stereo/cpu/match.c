@@ -34,21 +34,23 @@ static workspace lay_out(const stereo_settings *settings, int rows, char *scratc
 
     const int64_t widest = lk_max(TILE_BYTES / (slots * (int64_t)sizeof(lane)), 4L * window);
     workspace w = {.arena = {scratch},
-.width = width,
+                   .width = width,
                    .tile =
                        (int)lk_round_up(lk_divide_up(width, lk_divide_up(width, widest)), BATCH),
                    .sums = {.slots = slots, .pitch = pitch, .window = window}};
 
     w.left = lk_stereo_take(&w.arena, (rows + window) * pitch, sizeof(sample));
     w.right = lk_stereo_take(&w.arena, (rows + window) * pitch, sizeof(sample));
-    w.sums.lowest = lk_stereo_take(&w.arena, lk_divide_up(slots, PASS_SLOTS) * BATCH, sizeof(vector));
+    w.sums.lowest =
+        lk_stereo_take(&w.arena, lk_divide_up(slots, PASS_SLOTS) * BATCH, sizeof(vector));
     w.sums.changes = lk_stereo_take(&w.arena, RING * slots, sizeof(sample));
     /* pick() copies a few lanes from either side of the costs, so buffers of lanes flank them. */
     w.sums.running = lk_stereo_take(&w.arena, slots, sizeof(lane));
     w.sums.costs = lk_stereo_take(&w.arena, w.tile * slots, sizeof(lane));
     w.texture_columns = lk_stereo_take(&w.arena, w.tile + window + PACKET_LANES, sizeof(lane));
     w.lowest = lk_stereo_take(&w.arena, settings->left_right ? rows * width : 0, sizeof(lane));
-    w.claims = lk_stereo_take(&w.arena, settings->left_right ? CHECK_WORDS * width : 0, sizeof(uint));
+    w.claims =
+        lk_stereo_take(&w.arena, settings->left_right ? CHECK_WORDS * width : 0, sizeof(uint));
     return w;
 }
 
@@ -132,7 +134,7 @@ static void match_tile(const stereo_frame *frame, workspace *w, lk_stereo_band b
 }
 
 static __attribute__((nonnull)) void match_band(const stereo_frame *frame, lk_stereo_band band,
-                                           void *scratch) {
+                                                void *scratch) {
     const stereo_settings *settings = &frame->settings;
     workspace w = lay_out(settings, band.rows, scratch);
     const int64_t pitch = w.sums.pitch;

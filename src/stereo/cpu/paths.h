@@ -47,11 +47,13 @@ typedef struct form {
 } form;
 
 /* Calls `loop`, with a constant form before the other arguments. */
-#define IN_FORM(w, loop, ...)                                                       \
-    _Pragma("GCC unroll 16") for (int number = 0; number < FORMS; number++)         \
-        if (number / 2 == ((w)->vectors <= SHORT_VECTORS ? (w)->vectors : 0) &&     \
-            number % 2 == ((w)->shift != 0))                                        \
-            loop((form){number / 2, number % 2}, w, __VA_ARGS__)
+#define IN_FORM(w, loop, ...)                                                                \
+    _Pragma("GCC unroll 16") for (int number = 0; number < FORMS;                            \
+                                  number++) if (number / 2 == ((w)->vectors <= SHORT_VECTORS \
+                                                                   ? (w)->vectors            \
+                                                                   : 0) &&                   \
+                                                number % 2 == ((w)->shift != 0))             \
+        loop((form){number / 2, number % 2}, w, __VA_ARGS__)
 
 /* The pixels that a loop works on. */
 typedef struct run {
@@ -60,35 +62,62 @@ typedef struct run {
     const vector *totals;
     vector *new_totals; /* may be the same */
     const uchar *links; /* each pixel's, to the one that its path comes from */
+    const char *ahead;  /* from here on, half of a run's bytes of the volume are to be fetched */
 } run;
 
+/* The memory keeps up only if it is asked evenly, in two loops of each run. */
+LK_INLINE void fetch_ahead(const run *r, int64_t vector_number, int v) {
+    if (v * LANES % (2 * LK_CACHE_LINE) == 0)
+        __builtin_prefetch(r->ahead + (vector_number + v) * (LANES / 2), 0, 2);
+}
+
+/* A vector of each right plane, and the one after it. A load from anywhere in the first then stays
+ * in one cache line, which takes half the time of one that does not. */
+typedef struct window {
+    vector pairs[NIBBLES][2];
+} window;
+
+LK_INLINE int64_t windows_for(int64_t pixels, int vectors) {
+    return lk_divide_up(pixels, LANES) + vectors - 1;
+}
+
 /* A masked pixel's costs are all alike, which is as good as 0. */
-LK_INLINE void weigh_with(form f, const walker *w, const uchar *row, run r, const char *ahead) {
+LK_INLINE void weigh_with(form f, const walker *w, const uchar *left, const window *windows,
+                          run r) {
     const int count = f.vectors ? f.vectors : w->vectors;
     const int64_t pitch = w->planes.pitch;
     const vector padding = w->padding;
-    for (int x = 0; x < r.pixels; x++, row++, r.costs += count, ahead += count * LANES) {
+    for (uint64_t x = 0; x < (uint64_t)r.pixels; x++) {
+        const lane *right = (const lane *)(windows + x / LANES) + x % LANES;
         vector tables[NIBBLES];
 #pragma GCC unroll 8
         for (int i = 0; i < NIBBLES; i++)
-            tables[i] = load((const lane *)w->distances[i > 0] + 8L * row[(LEFT_PLANES + i) * pitch]);
+            tables[i] = load((const lane *)w->distances[i > 0] + 8L * left[i * pitch + x]);
 #pragma GCC unroll 4
-        for (int v = 0; v < count; v++) {
+        for (int v = 0; v < count; v++, right += sizeof *windows) {
             vector costs = splat(STEREO_OUTSIDE_COST);
 #pragma GCC unroll 8
             for (int i = 0; i < NIBBLES; i++)
-                costs += lk_u8_lookup(tables[i], load(row + (RIGHT_PLANES + i) * pitch + v * LANES));
-            r.costs[v] = v == count - 1 ? costs | padding : costs;
-            if (v * LANES % LK_CACHE_LINE == 0)
-                __builtin_prefetch(ahead + v * LANES, 0, 2);
+                costs += lk_u8_lookup(tables[i], load(right + i * sizeof *windows->pairs));
+            r.costs[x * count + v] = v == count - 1 ? costs | padding : costs;
+            fetch_ahead(&r, (int64_t)x * count, v);
         }
     }
 }
 
-/* Works out the own costs from pixel (x, y) on, and meanwhile fetches as much from `ahead`. */
+/* Works out the own costs from pixel (x, y) on. `windows` is scratch. */
 static __attribute__((noinline)) void weigh(const walker *w, int x, int y, const run *r,
-                                            const void *ahead) {
-    IN_FORM(w, weigh_with, plane_row(&w->planes, 0, y) + x, *r, ahead);
+                                            window *windows) {
+    const planes p = w->planes;
+    const int64_t count = windows_for(r->pixels, w->vectors);
+    for (int i = 0; i < NIBBLES; i++) {
+        const uchar *right = plane_row(&p, RIGHT_PLANES + i, y) + x;
+        for (int64_t v = 0; v < count; v++) {
+            windows[v].pairs[i][0] = load(right + v * LANES);
+            windows[v].pairs[i][1] = load(right + (v + 1) * LANES);
+        }
+    }
+    IN_FORM(w, weigh_with, plane_row(&p, LEFT_PLANES, y) + x, windows, *r);
 }
 
 /* A walker's constants, where no store can be thought to change them. */
@@ -105,11 +134,11 @@ LK_INLINE terms terms_of(form f, const walker *w) {
 }
 
 /* stereo_path_step() at a pixel of a run. It takes the least of the sums in every lane, and returns
- * the next. `lowest` gets that of the totals in each lane. */
+ * the lowest new one in each. `lowest` gets the same of the totals. */
 LK_INLINE vector advance(const terms *t, const run *r, int64_t x, vector *sums, vector least,
                          vector *lowest) {
     const int64_t first = x * t->vectors;
-    const vector ceiling = least + splat(r->links[x]);
+    const vector jump = splat(r->links[x]);
     vector before = splat(NO_COST), same = sums[0], lowest_sum = splat(NO_COST);
     *lowest = splat(NO_COST);
 #pragma GCC unroll 4
@@ -117,7 +146,7 @@ LK_INLINE vector advance(const terms *t, const run *r, int64_t x, vector *sums, 
         const vector after = v == t->vectors - 1 ? splat(NO_COST) : sums[v + 1];
         const vector near = lk_u8_add_capped(
             lk_u8_min(lk_u8_shift_up(before, same), lk_u8_shift_down(same, after)), t->p1);
-        const vector tolls = lk_u8_min(lk_u8_min(same, near), ceiling) - least;
+        const vector tolls = lk_u8_min(lk_u8_min(same, near) - least, jump);
         const vector sum = lk_u8_add_capped(r->costs[first + v], tolls);
         const vector totals = lk_u8_add_capped(
             r->totals[first + v],
@@ -129,7 +158,7 @@ LK_INLINE vector advance(const terms *t, const run *r, int64_t x, vector *sums, 
         before = same;
         same = after;
     }
-    return lk_u8_all_lowest(lowest_sum);
+    return lowest_sum;
 }
 
 /* Paths' sums, and the least of each one's. Zeros start a path, as they make every toll 0. */
@@ -138,47 +167,72 @@ typedef struct fronts {
     lane *least;
 } fronts;
 
-LK_INLINE void cross_with(form f, const walker *w, run r, fronts paths) {
+LK_INLINE void cross_with(form f, const walker *w, run r, fronts paths, vector *lowest_sums) {
     const terms t = terms_of(f, w);
     vector lowest;
-    for (int64_t x = 0; x < r.pixels; x++)
-        paths.least[x] =
-            advance(&t, &r, x, paths.sums + x * t.vectors, splat(paths.least[x]), &lowest)[0];
+    for (int64_t x = 0; x < r.pixels; x++) {
+        for (int v = 0; v < t.vectors; v++)
+            fetch_ahead(&r, x * t.vectors, v);
+        lowest_sums[x] =
+            advance(&t, &r, x, paths.sums + x * t.vectors, splat(paths.least[x]), &lowest);
+    }
 }
 
 /* Moves a path for each pixel on from the row before. */
 static __attribute__((noinline)) void cross(const walker *w, const run *r, fronts paths) {
-    IN_FORM(w, cross_with, *r, paths);
+    vector lowest_sums[BATCH];
+    IN_FORM(w, cross_with, *r, paths, lowest_sums);
+    find_lowest(lowest_sums, r->pixels, paths.least);
 }
 
-/* A short range's sums stay in registers. */
-LK_INLINE void follow_with(form f, const walker *w, run r, fronts path, bool back, vector *lowest) {
+/* One of the two paths along a row, and the run that it has come to. */
+typedef struct leg {
+    run run;
+    fronts path;
+    vector *lowest; /* gets each pixel's lowest total in each lane, if that is complete */
+} leg;
+
+/* Each step waits for the least of the one before, so two paths take little longer than one. A
+ * short range's sums stay in registers. */
+LK_INLINE void follow_with(form f, const walker *w, const leg *given, bool completes) {
     const terms t = terms_of(f, w);
-    vector held[SHORT_VECTORS];
-    for (int v = 0; v < f.vectors; v++)
-        held[v] = path.sums[v];
-    vector least = splat(*path.least), unused;
-    for (int64_t i = 0; i < r.pixels; i++) {
-        const int64_t x = back ? r.pixels - 1 - i : i;
-        vector low;
-        least = advance(&t, &r, x, f.vectors ? held : path.sums, least, back ? &low : &unused);
-        if (back)
-            lowest[x] = low;
+    const leg legs[2] = {given[0], given[1]};
+    vector held[2][SHORT_VECTORS], least[2];
+#pragma GCC unroll 2
+    for (int back = 0; back < 2; back++) {
+        least[back] = splat(*legs[back].path.least);
+        for (int v = 0; v < f.vectors; v++)
+            held[back][v] = legs[back].path.sums[v];
     }
-    for (int v = 0; v < f.vectors; v++)
-        path.sums[v] = held[v];
-    *path.least = least[0];
+    for (int64_t i = 0; i < max(legs[0].run.pixels, legs[1].run.pixels); i++) {
+#pragma GCC unroll 2
+        for (int back = 0; back < 2; back++) {
+            const leg *l = &legs[back];
+            const int64_t x = back ? l->run.pixels - 1 - i : i;
+            if (i >= l->run.pixels)
+                continue;
+            vector lowest;
+            least[back] = lk_u8_all_lowest(advance(
+                &t, &l->run, x, f.vectors ? held[back] : l->path.sums, least[back], &lowest));
+            if (completes)
+                l->lowest[x] = lowest;
+        }
+    }
+#pragma GCC unroll 2
+    for (int back = 0; back < 2; back++) {
+        *legs[back].path.least = least[back][0];
+        for (int v = 0; v < f.vectors; v++)
+            legs[back].path.sums[v] = held[back][v];
+    }
 }
 
-/* Moves one path along the run. */
-static __attribute__((noinline)) void follow(const walker *w, const run *r, fronts path) {
-    IN_FORM(w, follow_with, *r, path, false, NULL);
-}
-
-/* The same from its end. `lowest` gets each pixel's lowest total in each lane. */
-static __attribute__((noinline)) void follow_back(const walker *w, const run *r, fronts path,
-                                                  vector *lowest) {
-    IN_FORM(w, follow_with, *r, path, true, lowest);
+/* Takes the first leg rightwards over its run, and the second leftwards over its own. */
+static __attribute__((noinline)) void follow(const walker *w, const leg legs[2]) {
+    if (legs[0].lowest) {
+        IN_FORM(w, follow_with, legs, true);
+    } else {
+        IN_FORM(w, follow_with, legs, false);
+    }
 }
 
 #endif

@@ -10,7 +10,8 @@
 enum {
     NEAR = 4, /* costs kept about a pixel's winner */
     NEAR_BEFORE = 2,
-    SHORT_PACKETS = (sizeof(lane) == 1 ? 1 : 2) * MOST_PACKETS /* in a range that is too short to gain from skipping passes */
+    SHORT_PACKETS = (sizeof(lane) == 1 ? 1 : 2) *
+        MOST_PACKETS /* in a range that is too short to gain from skipping passes */
 };
 
 /* A batch's costs. pick() reads a few lanes from either side of them. */
@@ -25,7 +26,7 @@ typedef struct picks {
     lane lowest[BATCH];
     lane bound[BATCH];
     uint16_t count[BATCH];  /* of slots below the bound */
-    uint16_t last[BATCH];     /* the highest of them */
+    uint16_t last[BATCH];   /* the highest of them */
     lane near[BATCH][NEAR]; /* the costs from slot last - NEAR_BEFORE on */
 } picks;
 
@@ -74,7 +75,9 @@ LK_INLINE void compare(const lane *costs, int first, int count, vector bound, co
  * long chain of them holds up the next pixel. */
 LK_INLINE void pick_with(const stereo_settings *settings, const lane *costs, const vector *lowest,
                          int slots, bool is_long, int pixels, picks *restrict p) {
-    for (int x = 0; x < pixels; x++) {
+    if (slots <= PASS_SLOTS)
+        find_lowest(lowest, pixels, p->lowest);
+    for (int x = 0; slots > PASS_SLOTS && x < pixels; x++) {
         vector least = lowest[x];
         for (int pass = 1; pass * PASS_SLOTS < slots; pass++)
             least = VECTOR(min)(least, lowest[pass * BATCH + x]);

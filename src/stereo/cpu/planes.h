@@ -26,7 +26,7 @@ typedef struct planes {
 
 LK_INLINE planes planes_of(const stereo_settings *settings, void *start) {
     const int64_t slots = lk_round_up(settings->disparities, LANES);
-    const int64_t pitch = lk_round_up(settings->width + slots, LK_CACHE_LINE);
+    const int64_t pitch = lk_round_up(settings->width + slots + LANES, LK_CACHE_LINE);
     return (planes){start, pitch, (LINK_PLANES + settings->paths / 2) * pitch, slots};
 }
 

@@ -20,9 +20,8 @@ typedef struct workspace {
     lk_stereo_arena arena;
     vector *costs; /* these two are a row's */
     vector *totals;
-    fronts along;
-    vector *batch_totals;
-    vector *batch_lowest;
+    window *windows;
+    leg legs[2];  /* with room for a batch's complete totals */
     lane *lowest; /* each pixel's cost, for the left-right check */
     uint *claims;
 } workspace;
@@ -33,10 +32,13 @@ static workspace lay_out(const stereo_settings *settings, char *scratch) {
     workspace s = {.arena = {scratch}};
     s.costs = lk_stereo_take(&s.arena, settings->width * slots, 1);
     s.totals = lk_stereo_take(&s.arena, settings->width * slots, 1);
-    s.along.sums = lk_stereo_take(&s.arena, slots, 1);
-    s.along.least = lk_stereo_take(&s.arena, 1, 1);
-    s.batch_totals = lk_stereo_take(&s.arena, BATCH * slots, 1);
-    s.batch_lowest = lk_stereo_take(&s.arena, BATCH, sizeof(vector));
+    s.windows = lk_stereo_take(&s.arena, windows_for(BATCH, (int)(slots / LANES)), sizeof(window));
+    for (leg *l = s.legs; l < s.legs + 2; l++) {
+        l->path.sums = lk_stereo_take(&s.arena, slots, 1);
+        l->path.least = lk_stereo_take(&s.arena, 1, 1);
+        l->run.new_totals = lk_stereo_take(&s.arena, BATCH * slots, 1);
+        l->lowest = lk_stereo_take(&s.arena, BATCH, sizeof(vector));
+    }
     s.lowest = lk_stereo_take(&s.arena, width, 1);
     s.claims = lk_stereo_take(&s.arena, CHECK_WORDS * width, sizeof(uint));
     return s;
@@ -71,14 +73,19 @@ static vector *volume_at(const sweep *s, int x, int y) {
 
 static run run_part(const walker *w, run r, int first, int pixels) {
     const int64_t skipped = (int64_t)first * w->vectors;
-    return (run){pixels, r.costs + skipped, r.totals + skipped, r.new_totals + skipped,
-                 r.links + first};
+    return (run){
+        pixels, r.costs + skipped, r.totals + skipped, r.new_totals + skipped, r.links + first,
+        r.ahead};
 }
 
-/* Takes a sweep over a run that starts at (x, y). Going up, a pixel's link is that of the next on
+/* Weighs a run that starts at (x, y), and takes a sweep over it. `r.ahead` is the run's own totals,
+ * and `next` those of the one that will follow. Going up, a pixel's link is that of the next on
  * its line; the last row has none, and needs none. The lines' numbers may wrap around. */
-static void cross_run(const sweep *s, int x, int y, run r) {
+static void cross_run(const sweep *s, int x, int y, run r, const void *next, window *windows) {
     const stereo_settings *settings = &s->work->frame.settings;
+    r.ahead += r.pixels * s->walker->planes.slots / 2;
+    weigh(s->walker, x, y, &r, windows);
+    r.ahead = next;
     for (int axis = s->first_axis; axis < s->end_axis; axis++, r.totals = r.new_totals) {
         const int line = stereo_line_column(settings, axis, x, -y);
         const int before_wrap = min(r.pixels, settings->width - line);
@@ -103,9 +110,9 @@ static void cross_row(const sweep *s, const workspace *space, int first, int lin
         const run r = {.pixels = pixels,
                        .costs = space->costs,
                        .totals = stores && s->first_axis > STEREO_COLUMNS ? totals : space->costs,
-                       .new_totals = totals};
-        weigh(s->walker, x, y, &r, totals);
-        cross_run(s, x, y, r);
+                       .new_totals = totals,
+                       .ahead = (const char *)totals};
+        cross_run(s, x, y, r, totals + pixels * s->walker->vectors, space->windows);
     }
 }
 
@@ -157,7 +164,8 @@ static void sweep_strip(void *context, int64_t index, int worker) {
         if (!stores)
             start_fronts(&here, &s, first, lines);
         for (int row = 0; row < band.rows; row++)
-            cross_row(&s, &space, first, lines, band.top + (up ? band.rows - 1 - row : row), stores);
+            cross_row(&s, &space, first, lines, band.top + (up ? band.rows - 1 - row : row),
+                      stores);
     }
     lk_tally_piece(&work->progress, worker);
 }
@@ -182,34 +190,59 @@ static void prepare(lk_stereo_work *work) {
     }
 }
 
-/* The links before a row's first pixel and after its last are 0, which starts each path along it. */
-static void complete_row(const sweep *s, const workspace *space, int y) {
+/* The first column and the pixels of the runs that the paths along a row come to, this many steps
+ * into a half of their way. */
+static void place_legs(int width, bool past_middle, int steps, int x[2], int pixels[2]) {
+    const int middle = (width + 1) / 2;
+    const int first = past_middle ? middle : 0, last = past_middle ? middle : width;
+    x[0] = first + steps;
+    pixels[0] = (int)lk_clamp((past_middle ? width : middle) - x[0], 0, BATCH);
+    pixels[1] = (int)lk_clamp(last - steps - (past_middle ? 0 : middle), 0, BATCH);
+    x[1] = last - steps - pixels[1];
+}
+
+static void publish_leg(const sweep *s, const workspace *space, const leg *l, int x, int y) {
     static const lane no_texture[BATCH];
     const stereo_frame *frame = &s->work->frame;
-    const walker *w = s->walker;
-    const int width = frame->settings.width;
-    const run row = {width, space->costs, space->totals, space->totals,
-                     plane_row(&w->planes, LINK_PLANES + STEREO_ROWS, y)};
-    for (int x = 0; x < width; x += BATCH) {
-        const run r = run_part(w, row, x, min(BATCH, width - x));
-        run stored = r;
-        stored.totals = volume_at(s, x, y);
-        weigh(w, x, y, &r, stored.totals);
-        cross_run(s, x, y, stored);
-        follow(w, &r, space->along);
-    }
+    const batch b = {(const lane *)l->run.new_totals, l->lowest, s->walker->planes.slots,
+                     l->run.pixels};
     alignas(LK_CACHE_LINE) picks p = {0};
-    for (int x = (width - 1) / BATCH * BATCH; x >= 0; x -= BATCH) {
-        run r = run_part(w, row, x, min(BATCH, width - x));
-        r.new_totals = space->batch_totals;
-        r.links++;
-        follow_back(w, &r, space->along, space->batch_lowest);
-        const batch b = {(const lane *)r.new_totals, space->batch_lowest, w->planes.slots, r.pixels};
-        publish_batch(frame, &frame->settings, &b, no_texture, x, y, &p);
-        memcpy(space->lowest + x, p.lowest, sizeof p.lowest);
+    publish_batch(frame, &frame->settings, &b, no_texture, x, y, &p);
+    memcpy(space->lowest + x, p.lowest, (size_t)b.pixels);
+}
+
+/* The paths along a row start at its ends, where the links are 0. Up to the middle they follow the
+ * sweep, and past it they complete the totals. */
+static void follow_half(const sweep *s, const workspace *space, int y, bool past_middle) {
+    const walker *w = s->walker;
+    const int width = s->work->frame.settings.width;
+    const run row = {.costs = space->costs,
+                     .totals = space->totals,
+                     .new_totals = space->totals,
+                     .links = plane_row(&w->planes, LINK_PLANES + STEREO_ROWS, y)};
+    for (int steps = 0; 2 * steps < width; steps += BATCH) {
+        int x[2], pixels[2];
+        place_legs(width, past_middle, steps, x, pixels);
+        leg legs[2];
+        for (int back = 0; back < 2; back++) {
+            legs[back] =
+                (leg){run_part(w, row, x[back], pixels[back]), space->legs[back].path, NULL};
+            legs[back].run.links += back;
+            if (past_middle) {
+                legs[back].run.new_totals = space->legs[back].run.new_totals;
+                legs[back].lowest = space->legs[back].lowest;
+                continue;
+            }
+            run stored = legs[back].run;
+            stored.totals = volume_at(s, x[back], y);
+            stored.ahead = (const char *)stored.totals;
+            const int next = back ? x[0] + pixels[0] : x[1];
+            cross_run(s, x[back], y, stored, volume_at(s, next, y), space->windows);
+        }
+        follow(w, legs);
+        for (int back = 0; past_middle && back < 2; back++)
+            publish_leg(s, space, &legs[back], x[back], y);
     }
-    if (frame->settings.left_right)
-        check_row(frame, y, space->lowest, space->claims);
 }
 
 static void match(lk_stereo_work *work, int index, int worker) {
@@ -218,11 +251,18 @@ static void match(lk_stereo_work *work, int index, int worker) {
     const workspace space = lay_out(settings, lk_stereo_scratch(work, worker));
     walker w;
     start_walker(&work->frame, &w);
-    const sweep s = {work, &w, index < middle_band(work), index, STEREO_COLUMNS, settings->paths / 2};
-    memset(space.along.sums, 0, (size_t)w.planes.slots);
-    *space.along.least = 0;
+    const sweep s = {
+        work, &w, index < middle_band(work), index, STEREO_COLUMNS, settings->paths / 2};
+    for (int back = 0; back < 2; back++) {
+        memset(space.legs[back].path.sums, 0, (size_t)w.planes.slots);
+        *space.legs[back].path.least = 0;
+    }
     for (int row = 0; row < band.rows; row++) {
-        complete_row(&s, &space, band.top + (s.up ? band.rows - 1 - row : row));
+        const int y = band.top + (s.up ? band.rows - 1 - row : row);
+        follow_half(&s, &space, y, false);
+        follow_half(&s, &space, y, true);
+        if (settings->left_right)
+            check_row(&work->frame, y, space.lowest, space.claims);
         lk_tally_piece(&work->progress, worker);
     }
 }

@@ -90,7 +90,8 @@ LK_INLINE void stereo_close_hole(const stereo_frame *frame, int x, int y, float 
 LK_INLINE void stereo_pass_finish(const stereo_frame *frame, int x, int y) {
     if (!stereo_is_valid(stereo_disparity_row(frame, y)[x]))
         stereo_close_hole(frame, x, y,
-                          frame->settings.fill ? stereo_elect(frame, x, y, false) : stereo_invalid());
+                          frame->settings.fill ? stereo_elect(frame, x, y, false)
+                                               : stereo_invalid());
 }
 
 #endif

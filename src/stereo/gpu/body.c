@@ -127,7 +127,7 @@ static lk_status plan_sgm(gpu_state *gpu, bool is_gpu) {
 }
 
 static lk_status plan_sad(gpu_state *gpu, const lk_stereo_setup *setup,
-                            const lk_stereo_shape *shape) {
+                          const lk_stereo_shape *shape) {
     /* The planes cover whole tiles and whole parts, so that the matcher checks no bounds. */
     stereo_settings *settings = &gpu->settings;
     settings->reach = shape->chunks * shape->parts * shape->part_slots - 1;

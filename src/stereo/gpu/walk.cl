@@ -9,8 +9,8 @@
  * The columns come first, and start the totals. The rows come last: past their middle the totals
  * are complete, and go to local memory instead, where they are scanned as SAD's costs are.
  *
- * A turn loads all that STEPS steps need before it makes any. A line is lengthened to an even number
- * of turns; a path restarts where it enters the image, as the link there is 0. */
+ * A turn loads all that STEPS steps need before it makes any. A line is lengthened to an even
+ * number of turns; a path restarts where it enters the image, as the link there is 0. */
 #define ITEMS (LINES * LANES)
 #define QUADS (SLOTS / 4)
 #define BUSY_LANES ((DISPARITIES + SLOTS - 1) / SLOTS)
@@ -102,7 +102,8 @@ LK_INLINE void advance(const stereo_settings *settings, walker *w, LK_LOCAL lk_l
         const uint costs = own_costs(ends, j);
         const bool is_spare = LANES * SLOTS > DISPARITIES && w->lane * SLOTS + j >= DISPARITIES;
         w->sums[j] = tolls + costs + (is_spare ? OUT_OF_RANGE : 0);
-        shares[j] = (PATH_SHIFT ? tolls >> PATH_SHIFT & BOTH(0xFF) : tolls) + (adds_costs ? costs : 0);
+        shares[j] =
+            (PATH_SHIFT ? tolls >> PATH_SHIFT & BOTH(0xFF) : tolls) + (adds_costs ? costs : 0);
         before = same;
     }
     LK_UNROLL
@@ -114,7 +115,7 @@ LK_INLINE void advance(const stereo_settings *settings, walker *w, LK_LOCAL lk_l
     }
 }
 
-#define PIXELS (2 * STEPS) /* of a turn */
+#define PIXELS (2 * STEPS)                          /* of a turn */
 #define PIXEL_WORDS (PART_SLOTS / COSTS_A_WORD | 4) /* an odd number of vectors, for the banks */
 #define TABLE_WORDS (PIXELS * PARTS * PIXEL_WORDS)  /* of a line */
 
@@ -149,7 +150,8 @@ LK_INLINE void decide(const stereo_frame *frame, const walker *w, LK_LOCAL uint 
     for (int pixel = w->lane; pixel < PIXELS; pixel += LANES) {
         summary whole = *(LK_LOCAL summary *)part_of(table, pixel, 0);
         for (int part = 1; part < PARTS; part++)
-            whole = merge(whole, *(LK_LOCAL summary *)part_of(table, pixel, part), part * PART_SLOTS);
+            whole =
+                merge(whole, *(LK_LOCAL summary *)part_of(table, pixel, part), part * PART_SLOTS);
         const int x = pixel % 2 ? w->length - 1 - step - pixel / 2 : step + pixel / 2;
         if (w->is_real && x < frame->settings.width)
             stereo_publish(frame, x, w->line, whole.winner, 0);
