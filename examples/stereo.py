@@ -1,4 +1,4 @@
-"""Matches random dots in which a square stands out, once with a function and then with a plan."""
+"""Matches random dots in which a square stands out, by both methods, and measures its depth."""
 
 import lockstep as lk
 import numpy as np
@@ -11,6 +11,14 @@ right[80:160, 100:200] = dots[80:160, 100 + NEAR : 200 + NEAR]
 
 disparity = lk.stereo(left, right, disparities=16, fill=True)
 print(f"wall {disparity[20, 160]:.0f}, square {disparity[120, 160]:.0f}")
+
+# Semi-global matching leaves fewer holes on plain surfaces. Either method can say how sure it is.
+disparity, confidence = lk.stereo(left, right, method="sgm", disparities=16, confidence=True)
+sure = np.where(confidence > 0.5, disparity, np.nan)
+
+# With the cameras' geometry, or calib="calib.txt", disparities become metres.
+depth = lk.depth(sure, focal=300, baseline=0.1, doffs=3)
+print(f"wall at {np.nanmedian(depth[:80]):.1f} m, square at {depth[120, 160]:.1f} m")
 
 # A plan keeps its device, and takes batches too: here the pair, and the same upside down.
 plan = lk.StereoPlan(left, disparities=16, fill=True, runs=2)

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 
 enum {
-    CREW_PIXELS = 1 << 25, /* the most in all threads' frames: each has a plan's memory */
+    CREW_BYTES = 1 << 28,  /* the most that all threads' plans may count for */
     TURN_PIXELS = 1 << 19, /* a thread's share between looks at the clock */
     RUN_PIXELS = 1 << 27   /* the same for all threads, in an operation that takes batches */
 };
@@ -114,7 +114,7 @@ static int64_t run_side_by_side(const lk_py_batch *batch, int64_t first) {
     const int64_t pixels = plan->request.format.rows * plan->request.format.columns;
     const int64_t each = (batch->frames[0].count - first) / device->threads;
     if (each == 0 || plan->request.operation->takes_batches || device->kind != LK_DEVICE_CPU ||
-        device->threads == 1 || pixels * device->threads > CREW_PIXELS ||
+        device->threads == 1 || plan->bytes * device->threads > CREW_BYTES ||
         lk_py_plan_hire_crew(plan) != LK_OK)
         return 0;
     const int64_t most = lk_device_is_plain(device) ? 1 : lk_divide_up(TURN_PIXELS, pixels);

@@ -36,6 +36,7 @@ extern lk_py_helpers lk_py;
 /* The module's functions, besides those in module.c. */
 extern PyMethodDef lk_py_device_functions[], lk_py_signal_functions[], lk_py_stream_functions[],
     lk_py_spmv_functions[], lk_py_sparse_functions[], lk_py_product_functions[],
-    lk_py_graph_plan_functions[], lk_py_graph_run_functions[], lk_py_graph_search_functions[];
+    lk_py_graph_plan_functions[], lk_py_graph_run_functions[], lk_py_graph_search_functions[],
+    lk_py_depth_functions[];
 
 #endif

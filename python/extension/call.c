@@ -38,6 +38,29 @@ static bool bind_input(call *c, int index, PyObject *object, const char *role, i
     return lk_py_frames_find(array, role, channel_axis, &c->batch.frames[index]);
 }
 
+static bool is_mask(const call *c, int index) {
+    return c->operation->takes_mask && index == c->operation->input_count - 1;
+}
+
+static bool bind_mask(call *c, int index, PyObject *object, const char *role) {
+    lk_py_array *array = &c->arrays[index];
+    lk_py_frames *frames = &c->batch.frames[index];
+    if (!lk_py_array_read(&c->site, object, role, array))
+        return false;
+    if (array->code == DL_BOOL && array->bits == 8)
+        array->type = LK_U8;
+    if (array->type != LK_U8)
+        return lk_py_array_refuse_type(array, role, "bool or uint8");
+    if (!lk_py_frames_find(array, role, LK_PY_CHANNELS_NONE, frames))
+        return false;
+    if (frames->batch.rank == 0) {
+        frames->count = c->batch.frames[0].count;
+        frames->batch = c->batch.frames[0].batch;
+        memset(frames->batch.strides, 0, sizeof frames->batch.strides);
+    }
+    return true;
+}
+
 static lk_py_format format_of(const call *c) {
     const lk_array *image = &c->batch.frames[0].first;
     const bool native = c->operation->takes_batches;
@@ -69,7 +92,7 @@ static bool check_inputs(const call *c, const lk_py_format *format) {
     lk_py_frames_shape(&c->batch.frames[0].batch, &like, &wanted);
     for (int i = 0; i < c->operation->input_count; i++) {
         const char *role = c->operation->inputs[i];
-        if (c->arrays[i].type != like.type)
+        if (c->arrays[i].type != like.type && !is_mask(c, i))
             return lk_py_array_refuse_type(&c->arrays[i], role, lk_type_name(like.type));
         lk_py_axes axes;
         lk_py_frames_shape(&c->batch.frames[i].batch, &c->batch.frames[i].first, &axes);
@@ -81,9 +104,12 @@ static bool check_inputs(const call *c, const lk_py_format *format) {
 
 static bool take_plan(call *c, lk_py_shelf *shelf, const lk_py_order *order,
                       PyObject *const *inputs) {
-    for (int i = 0; i < c->operation->input_count; i++)
-        if (!bind_input(c, i, inputs[i], c->operation->inputs[i], order->channel_axis))
+    for (int i = 0; i < c->operation->input_count; i++) {
+        const char *role = c->operation->inputs[i];
+        if (!(is_mask(c, i) ? bind_mask(c, i, inputs[i], role)
+                            : bind_input(c, i, inputs[i], role, order->channel_axis)))
             return false;
+    }
     lk_py_request request;
     memcpy(&request, &order->request, sizeof request);
     request.format = format_of(c);

@@ -7,14 +7,15 @@
 
 lk_py_helpers lk_py;
 
-static const lk_py_operation *const operations[] = {&lk_py_stereo, &lk_py_sobel, &lk_py_convert,
-                                                    &lk_py_fft, &lk_py_spectrum};
+static const lk_py_operation *const operations[] = {
+    &lk_py_stereo, &lk_py_masked_stereo, &lk_py_sobel, &lk_py_convert, &lk_py_fft, &lk_py_spectrum};
 
 bool lk_py_check(lk_status status) {
     if (status == LK_OK)
         return true;
     PyErr_Format(status == LK_ERROR_ARGUMENT ? PyExc_ValueError
                  : status == LK_ERROR_MEMORY ? PyExc_MemoryError
+                 : status == LK_ERROR_FILE   ? PyExc_OSError
                                              : PyExc_RuntimeError,
                  "%s", lk_error_message());
     return false;
@@ -161,10 +162,11 @@ PyMODINIT_FUNC PyInit__core(void) {
     PyObject *module = PyModule_Create(&definition);
     if (module && PyModule_AddStringConstant(module, "version", LK_VERSION) < 0)
         Py_CLEAR(module);
-    PyMethodDef *const tables[] = {
-        lk_py_device_functions,     lk_py_signal_functions,    lk_py_stream_functions,
-        lk_py_spmv_functions,       lk_py_sparse_functions,    lk_py_product_functions,
-        lk_py_graph_plan_functions, lk_py_graph_run_functions, lk_py_graph_search_functions};
+    PyMethodDef *const tables[] = {lk_py_device_functions,       lk_py_signal_functions,
+                                   lk_py_stream_functions,       lk_py_spmv_functions,
+                                   lk_py_sparse_functions,       lk_py_product_functions,
+                                   lk_py_graph_plan_functions,   lk_py_graph_run_functions,
+                                   lk_py_graph_search_functions, lk_py_depth_functions};
     for (int i = 0; module && i < LK_COUNT(tables); i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             Py_CLEAR(module);

@@ -5,7 +5,7 @@
 #include "options.h"
 
 enum {
-    LK_PY_MAX_INPUTS = 2,
+    LK_PY_MAX_INPUTS = 3,
     LK_PY_MAX_ARRAYS = 6 /* inputs and results together */
 };
 
@@ -20,6 +20,8 @@ typedef struct lk_py_operation {
     const char *inputs[LK_PY_MAX_INPUTS]; /* their names */
     unsigned types;                       /* that they may have: a bit for each lk_type */
     const char *type_names;
+    /* Its last input is a mask instead: bool or uint8, and one image may serve a whole batch. */
+    bool takes_mask;
     /* It reads colour and odd strides itself, and its arrays have a first axis of frames. */
     bool takes_batches;
     /* It takes samples instead, so signal_call.c runs it. It has no `run` or `get_results`. */
@@ -34,10 +36,11 @@ typedef struct lk_py_operation {
     const lk_device *(*get_device)(const void *plan);
     const void *(*get_options)(const void *plan);
     int (*get_results)(const void *plan, const lk_array *like, lk_array *results);
-    /* If not null, what a plan counts for in the cache, in place of its images' bytes. */
+    /* If not null, what a plan counts for in the cache, besides any images' bytes. */
     int64_t (*get_bytes)(const void *plan, const lk_array *like);
 } lk_py_operation;
 
-extern const lk_py_operation lk_py_stereo, lk_py_sobel, lk_py_convert, lk_py_fft, lk_py_spectrum;
+extern const lk_py_operation lk_py_stereo, lk_py_masked_stereo, lk_py_sobel, lk_py_convert,
+    lk_py_fft, lk_py_spectrum;
 
 #endif

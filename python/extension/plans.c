@@ -124,19 +124,18 @@ static lk_status create(const lk_py_shelf *shelf, int64_t runs, lk_py_plan *plan
             request->operation->create(&device, &like, &request->settings.family, &plan->handle);
     PyEval_RestoreThread(thread);
     LK_TRY(status);
-    if (request->operation->get_bytes) {
-        plan->image_bytes = request->operation->get_bytes(plan->handle, &like);
+    if (request->operation->get_bytes)
+        plan->bytes = request->operation->get_bytes(plan->handle, &like);
+    if (!request->operation->get_results)
         return LK_OK;
-    }
     const int inputs = request->operation->input_count;
     const int results = request->operation->get_results(plan->handle, &like, plan->results);
     const lk_array image =
         lk_array_image(NULL, like.type, request->format.rows, request->format.columns);
     plan->array_count = inputs + results;
-    plan->image_bytes = inputs * lk_array_bytes(&image);
-    for (int i = 0; i < results; i++)
-        plan->image_bytes += lk_array_bytes(&plan->results[i]);
-    plan->image_bytes *= request->format.frames;
+    for (int i = 0; i < plan->array_count; i++)
+        plan->bytes += request->format.frames *
+                       lk_array_bytes(i < inputs ? &image : &plan->results[i - inputs]);
     return LK_OK;
 }
 
@@ -188,7 +187,7 @@ static void trim_cache(void) {
     lk_py_plan **link = &lk_py_cache.newest;
     int64_t bytes = 0;
     for (int count = 0; *link && count < CACHE_PLANS; count++, link = &(*link)->older) {
-        bytes += (*link)->image_bytes * (1 + (*link)->crew_size);
+        bytes += (*link)->bytes * (1 + (*link)->crew_size);
         if (count > 0 && bytes > CACHE_IMAGE_BYTES)
             break;
     }

@@ -41,7 +41,7 @@ typedef struct lk_py_plan {
     void *handle;
     lk_array results[LK_PY_MAX_PICKS]; /* the type and shape of each, for one image */
     int array_count;                   /* inputs and results */
-    int64_t image_bytes;               /* of a run, in and out */
+    int64_t bytes;                     /* what it counts for: a run's images, and get_bytes() */
     void *spares[LK_PY_MAX_ARRAYS];    /* host memory for one of each, once a call needs it */
     struct lk_py_plan *crew;           /* plans for one thread each, once a batch needs them */
     int crew_size;

@@ -2,6 +2,7 @@
 
 >>> import lockstep as lk
 >>> disparity = lk.stereo(left, right, disparities=128)
+>>> metres = lk.depth(disparity, calib="calib.txt")
 >>> dx, dy = lk.sobel(image, output=("dx", "dy"))
 >>> power = lk.spectrum(raw, format="cu8", size=1024)
 >>> y = lk.SparseMatrix(matrix) @ x
@@ -13,6 +14,7 @@ return the same kind on the same device. Importing touches no GPU.
 
 from lockstep import _core
 from lockstep._closure import Closure, ClosureOptions, closure
+from lockstep._depth import DepthOptions, cloud, depth, write_cloud
 from lockstep._devices import Device, devices
 from lockstep._graph_inputs import nodes
 from lockstep._paths import Paths, PathsOptions, shortest_paths
@@ -39,6 +41,7 @@ __all__ = [
     "ConvertOptions",
     "ConvertPlan",
     "ConvertStream",
+    "DepthOptions",
     "Device",
     "FFTOptions",
     "FFTPlan",
@@ -55,7 +58,9 @@ __all__ = [
     "StereoPlan",
     "clear_cache",
     "closure",
+    "cloud",
     "convert",
+    "depth",
     "devices",
     "fft",
     "frequencies",
@@ -65,5 +70,6 @@ __all__ = [
     "spectrum",
     "spmv",
     "stereo",
+    "write_cloud",
 ]
 __version__ = _core.version

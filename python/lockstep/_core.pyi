@@ -1,18 +1,26 @@
 """The extension in python/extension. `operation` is a name such as "stereo"."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 _Format: TypeAlias = tuple[int, int, int, int, int, int, int]
 _Scales: TypeAlias = tuple[complex, complex] | None
 _Sparse: TypeAlias = tuple[str, tuple[int, int], Any, Any, Any]
 _Operation: TypeAlias = tuple[bool, bool]
 _Fields: TypeAlias = tuple[Any, ...]
+_Camera: TypeAlias = tuple[float, float, float, float, float, float, bool]
 
 version: str
 
+def calibration_read(
+    path: bytes, cameras: tuple[SupportsIndex, SupportsIndex] | None, /
+) -> tuple[int, int, float, float, float, float, tuple[float, float] | None]: ...
 def call(operation: str, options: Mapping[str, object], out: Any, /, *inputs: Any) -> Any: ...
 def clear_cache() -> None: ...
+def cloud_write(path: bytes, points: Any, colours: Any, /) -> None: ...
+def depth(
+    options: Mapping[str, object], camera: _Camera, disparity: Any, out: Any, points: bool, /
+) -> Any: ...
 def devices() -> list[tuple[str, bool, str, str, bool, int, int]]: ...
 def format_of(operation: str, options: Mapping[str, object], like: Any, /) -> _Format: ...
 def graph_ask(plan: object, question: str, found: Any, /, *nodes: int) -> tuple[int, str]: ...

@@ -1,7 +1,7 @@
 """What the families' functions and explicit plans share."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -49,11 +49,11 @@ def check_count(name: str, count: object) -> None:
 class Plan:
     """Holds a device, and the memory and kernels for arrays of one size, until it is deleted."""
 
-    _operation: ClassVar[str]
+    _operation: str
 
     def __init__(self, like: Array, runs: int, options: Mapping[str, object]) -> None:
         check_count("runs", runs)
-        self.__setstate__((options, _core.format_of(self._operation, options, like), runs))
+        Plan.__setstate__(self, (options, _core.format_of(self._operation, options, like), runs))
         _core.plan_describe(self._plan)  # plans now, so that failures and the wait come here
 
     # A copy is planned when it is first used: a scheduler that only passes it on needs no GPU.

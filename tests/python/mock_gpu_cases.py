@@ -99,6 +99,23 @@ def test_work_is_only_queued_on_the_arrays_gpu_and_current_stream(device):
     assert left.streams == right.streams == [-1]
 
 
+def test_masks_confidence_and_depth_stay_on_the_gpu_and_its_stream():
+    stream = new_stream()
+    Exchanged.current_streams = {(2, 1): stream}
+    images, mask = on_gpu(Framework, 1, (2, *SHAPE)), on_gpu(Framework, 1, dtype=np.bool_)
+    waits = counts.waits
+    maps = lk.stereo(images, images, method="sgm", mask=mask, confidence=True, **BASIC)
+    launched = len(launches)
+    depth, cloud = (convert(maps[0], focal=9, baseline=1) for convert in (lk.depth, lk.cloud))
+    assert len(launches) == launched + 4
+    assert {(type(each), each.device) for each in (*maps, depth, cloud)} == {(Framework, (2, 1))}
+    assert cloud.array.shape == (2, *SHAPE, 3)
+    assert set(launches) == {(context_of(1), stream)}
+    assert counts.waits == waits
+    with pytest.raises(ValueError, match="mask is on the host, but left is on cuda:1"):
+        lk.stereo(images, images, mask=np.ones(SHAPE, bool), **BASIC)
+
+
 @pytest.mark.parametrize("on_side_stream", [False, True])
 def test_another_framework_is_ordered_before_and_after(on_side_stream):
     stream = new_stream() if on_side_stream else None
@@ -147,6 +164,15 @@ def test_the_cache_is_reused_and_bounded_in_number_and_size():
     large = counts.live
     plan_for(8001, 8000)
     assert counts.live == large
+
+
+def test_the_cache_counts_sgms_costs():
+    image, out = (on_gpu(Framework, 0, (1000, 1000), each) for each in (np.uint8, np.float32))
+    live = []
+    for p1 in (1, 2):
+        lk.stereo(image, image, out=out, method="sgm", disparities=1100, p1=p1, **BASIC)
+        live.append(counts.live)
+    assert live[0] == live[1]
 
 
 def test_a_deleted_plan_frees_its_memory():

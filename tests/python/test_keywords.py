@@ -12,9 +12,9 @@ def settled(**options):
 
 
 def test_every_typed_keyword_is_taken_and_documented():
-    names = lk.StereoOptions.__annotations__
+    names = [*lk.StereoOptions.__annotations__, "confidence"]
     assert settled(**dict.fromkeys(names)) == settled()
-    assert set(names) == {*settled(), "channel_axis", "device", "threads", "variant"}
+    assert set(names) == {*settled(), "channel_axis", "device", "mask", "threads", "variant"}
     assert all(f"{name}: " in lk.stereo.__doc__ for name in names)
 
 
@@ -46,7 +46,13 @@ def test_numpy_integers_and_zero_for_off():
         ({"left_right": 0}, "from 1 to 16384, or False for off"),
         ({"fill": "no"}, "fill takes True or False, not 'no'"),
         ({"subpixel": 4}, "True or False"),
-        ({"method": "census"}, "method takes sad, not 'census'"),
+        ({"method": "census"}, r"method takes sad\|sgm, not 'census'"),
+        ({"paths": 8}, "paths is only for the method sgm"),
+        ({"method": "sgm", "window": 5}, "window is only for the method sad"),
+        ({"method": "sgm", "paths": 6}, "must be 4 or 8"),
+        ({"method": "sgm", "p1": 0}, "p1 takes a whole number from 1 to 200"),
+        ({"method": "sgm", "p1": 20, "p2": 19}, "p2 is 19 but must be from 20"),
+        ({"confidence": "c.npy"}, "confidence takes True or False"),
         ({"variant": 1}, "variant takes tuned|basic"),
         ({"threads": 0}, "threads takes"),
         ({"device": "gpu"}, "'gpu' is none of auto, cpu"),

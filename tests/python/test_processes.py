@@ -104,7 +104,7 @@ def test_a_plan_that_does_not_fit_is_a_memory_error():
         huge = np.broadcast_to(np.uint8(0), (30_000, 30_000))
         used = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_AS, (used + 2**30, used + 2**30))
-        with pytest.raises(MemoryError, match="MB"):
+        with pytest.raises(MemoryError, match=r"needs [0-9.]+ GB"):
             lk.stereo(huge, huge, device="cpu")
         print(np.nanmedian(lk.stereo(*pair)).round())
     """)

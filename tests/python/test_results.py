@@ -19,7 +19,7 @@ DEVICES = [device.name for device in lk.devices() if device.available]
 def test_every_device_gives_the_numpy_oracles_values(pair, device):
     plan = lk.StereoPlan(pair[0], disparities=16, fill=True, device=device)
     assert plan.device == device
-    np.testing.assert_array_equal(plan(*pair), oracles.sad(*pair, plan.options))
+    np.testing.assert_array_equal(plan(*pair), oracles.stereo(*pair, plan.options)[0])
     fortran = [np.asfortranarray(np.dstack([image] * 3)) for image in pair]
     assert_same_bits(lk.stereo(*fortran, **plan.options, device=device, check=True), plan(*pair))
 
@@ -65,6 +65,8 @@ def test_colour_is_pillows_grey(channels):
         {"raw": True, "window": 5, "min_disparity": -2, "disparities": 20},
         {"prefilter": 7, "texture": 300, "uniqueness": 20, "left_right": 2, "fill": True},
         {"subpixel": "off", "prefilter": "off", "speckle": 9, "speckle_range": 2, "method": "sad"},
+        {"method": "sgm"},
+        {"method": "sgm", "paths": 8, "p1": 7, "p2": 90, "median": "off"},
     ],
 )
 def test_keywords_and_results_are_the_commands(pair, options, tmp_path, monkeypatch):
@@ -76,7 +78,9 @@ def test_keywords_and_results_are_the_commands(pair, options, tmp_path, monkeypa
     expected, report = support.stereo(*pair, *words)
     assert_same_bits(lk.stereo(*pair, **options), expected)
     settled = lk.StereoPlan(pair[0], **options).options
-    assert settled == {name: value or False for name, value in report["options"].items()}
+    # The report leaves out the other method's options.
+    given = {name: value for name, value in report["options"].items() if value}
+    assert {name: value for name, value in settled.items() if value} == given
 
 
 @pytest.mark.parametrize("name", support.SCENES)
@@ -107,4 +111,8 @@ def test_check_reports_a_difference(pair, monkeypatch):
 
 def test_the_example():
     printed = support.run(sys.executable, support.ROOT / "examples" / "stereo.py")
-    assert printed == "wall 3, square 12\n(2, 240, 320) on cpu, with window 7\n"
+    assert printed.splitlines() == [
+        "wall 3, square 12",
+        "wall at 5.0 m, square at 2.0 m",
+        "(2, 240, 320) on cpu, with window 7",
+    ]
