@@ -12,9 +12,15 @@ from numpy.typing import NDArray
 
 Image = NDArray[Any]
 OFF = -1
+ERROR_MEMORY = 2  # of lk_status
+SGM = 1  # of lk_stereo_method
 TYPES = {"uint8": 1, "uint16": 2, "float32": 3, "int16": 4, "int32": 5, "complex64": 6}
 TYPES |= {"int64": 7, "float64": 8, "complex128": 9}
 MAX_DEVICES = 32
+
+
+class OutOfMemoryError(RuntimeError):
+    """The work does not fit the host or the device."""
 
 
 class Array(ctypes.Structure):
@@ -63,9 +69,15 @@ class StereoOptions(ctypes.Structure):
         ("texture", c_int),
         ("uniqueness", c_int),
         ("left_right", c_int),
+        ("median", c_int),
         ("speckle", c_int),
         ("speckle_range", c_int),
         ("fill", c_bool),
+        ("paths", c_int),
+        ("p1", c_int),
+        ("p2", c_int),
+        ("mask", c_bool),
+        ("confidence", c_bool),
     )
 
 
@@ -86,7 +98,8 @@ class Library:
 
     def check(self, status: int) -> None:
         if status != 0:
-            raise RuntimeError(self.c.lk_error_message().decode())
+            kind = OutOfMemoryError if status == ERROR_MEMORY else RuntimeError
+            raise kind(self.c.lk_error_message().decode())
 
     def devices(self) -> list[DeviceInfo]:
         infos, count = (DeviceInfo * MAX_DEVICES)(), c_int()

@@ -1,18 +1,22 @@
-"""Lockstep and OpenCV's StereoBM behind one interface, and the timing of them in turn."""
+"""Lockstep and OpenCV's matchers behind one interface, and the timing of them in turn."""
 
 from __future__ import annotations
 
+import argparse
 import statistics
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import Any, Protocol
 
 import cv2
 import numpy as np
-from library import Image, Library, Plan, StereoOptions, view
+from library import SGM, Image, Library, Plan, StereoOptions, view
 
 Pair = tuple[Image, Image]
+PAIRS = 3
 ROUNDS = 5
+GPU_WARM_UP_SECONDS = 0.3
 
 
 class Timed(Protocol):
@@ -60,9 +64,24 @@ def stereo_bm(options: StereoOptions) -> Any:
     return matcher
 
 
+def stereo_sgbm(options: StereoOptions) -> Any:
+    """StereoSGBM's fastest mode, with the left-right check. It always has subpixel and a median."""
+    block = 3
+    return cv2.StereoSGBM.create(
+        numDisparities=options.disparities,
+        blockSize=block,
+        P1=8 * block**2,
+        P2=32 * block**2,
+        disp12MaxDiff=options.left_right,
+        uniquenessRatio=options.uniqueness,
+        speckleWindowSize=0,
+        mode=cv2.STEREO_SGBM_MODE_SGBM_3WAY,
+    )
+
+
 class Theirs:
     def __init__(self, pairs: Sequence[Pair], options: StereoOptions, *, opencl: bool) -> None:
-        self._matcher = stereo_bm(options)
+        self._matcher = (stereo_sgbm if options.method == SGM else stereo_bm)(options)
         self._opencl = opencl
         place: Any = cv2.UMat if opencl else np.copy
         blank = np.zeros(pairs[0][0].shape, np.int16)
@@ -89,6 +108,31 @@ class Theirs:
             self.run(0)
             holes.append(int(np.isnan(self.result(0)).sum()))
         return holes[0] == holes[1]
+
+
+def note_disagreement(ours: Matcher, theirs: Matcher) -> None:
+    """Says so if they are over a pixel apart on most of the pixels that both answer."""
+    gaps = np.abs(ours.result(0) - theirs.result(0))
+    if (share := 100 * int((gaps <= 1).sum()) / max(1, int(np.isfinite(gaps).sum()))) < 50:
+        print(f"  note: only {share:.0f}% of OpenCV's answers are within a pixel of ours")
+
+
+def differs_from_cpu(library: Library, name: str, timed: Ours, first: Pair) -> bool:
+    """Whether a device's result for its first pair does, which it also prints."""
+    with closing(Ours(library, "cpu", [first], timed.plan.options())) as cpu:
+        cpu.run(0)
+        differs = cpu.result(0).tobytes() != timed.result(0).tobytes()
+    if differs:
+        print(f"  {name} DIFFERS from the CPU")
+    return differs
+
+
+def parse_case(kind: Callable[..., object], text: str) -> object:
+    """A case of this kind, from a size and two more numbers on the command line."""
+    try:
+        return kind(*map(int, text.replace("x", ",").split(",")))
+    except (TypeError, ValueError):
+        raise argparse.ArgumentTypeError(f"{text!r} is not like 1280x720,N,64") from None
 
 
 def time_batch(matcher: Timed, first: int, count: int) -> float:

@@ -6,7 +6,7 @@ path, if it is there. `signal` needs SciPy and, on CUDA, cuFFT. `spmv` needs Sci
 and cuSPARSE if they are there. `graph` needs SciPy, and takes igraph's C library and the graphs in
 $LOCKSTEP_TEST_DATA/graphs if they are there. The others are stereo's: `cold` and `accuracy` read
 the Middlebury pairs in $LOCKSTEP_TEST_DATA/stereo and run the command, and `python` needs the
-package.
+package. `sgm` has the tables of semi-global matching, and the rest are of block matching.
 """
 
 from __future__ import annotations
@@ -20,27 +20,42 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import cv2
 import edges
 import graphs
 import numpy as np
+import semiglobal
 import sparse_tables
 import spectra
 from costs import memory_figure
-from library import OFF, Image, Library, Plan, StereoOptions, view
-from matchers import Matcher, Ours, Pair, Theirs, race, warm_up
+from library import OFF, Library, Plan, StereoOptions, view
+from matchers import (
+    GPU_WARM_UP_SECONDS,
+    PAIRS,
+    Matcher,
+    Ours,
+    Pair,
+    Theirs,
+    differs_from_cpu,
+    note_disagreement,
+    parse_case,
+    race,
+    warm_up,
+)
 from report import show, show_times
 from spectra_rows import SECTIONS
 
-STEREO_PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python")
+STEREO_PARTS = ("headline", "sweep", "cold", "accuracy", "memory", "python", "sgm")
 PARTS = (*STEREO_PARTS, "sobel", "signal", "spmv", "graph")
-PAIRS = 3
-GPU_WARM_UP_SECONDS = 0.3
+# In percent: the least density, and the most wrong among valid pixels and after --fill.
+ACCURACY_TARGETS = {"sad": (73, None, 10), "sgm": (85, 5.5, 8.5)}
 
 
 @dataclass(frozen=True)
@@ -79,12 +94,6 @@ SWEEP = (
     Case(2561, 1001, 13, 512),
     Case(3840, 2160, 11, 256),
 )
-
-
-def agreement(ours: Image, theirs: Image) -> float:
-    """The percentage of pixels that both answer on which they are within 1."""
-    gaps = np.abs(ours - theirs)
-    return 100 * int((gaps <= 1).sum()) / max(1, int(np.isfinite(gaps).sum()))
 
 
 def show_race(times: dict[tuple[str, bool], float], peer: float | None, target: float) -> None:
@@ -145,16 +154,8 @@ class Speed:
             show_race(times, None if fell_back else peer, target)
             for (name, _), timed in ours.items():
                 if on_gpu:
-                    self.check(name, timed, pairs[0])
-            if (share := agreement(first.result(0), theirs.result(0))) < 50:
-                print(f"  note: only {share:.0f}% of OpenCV's answers are within a pixel of ours")
-
-    def check(self, name: str, timed: Ours, pair: Pair) -> None:
-        with closing(Ours(self.library, "cpu", [pair], timed.plan.options())) as cpu:
-            cpu.run(0)
-            if cpu.result(0).tobytes() != timed.result(0).tobytes():
-                print(f"  {name} DIFFERS from the CPU")
-                self.differed = True
+                    self.differed |= differs_from_cpu(self.library, name, timed, pairs[0])
+            note_disagreement(first, theirs)
 
 
 def choose_devices(library: Library, wanted: list[str] | None, only: str | None) -> list[str]:
@@ -211,13 +212,13 @@ def cold(build: Path, pairs: Path, scratch: Path) -> None:
     show("auto", "", 1e3 * statistics.median(times), "<=", 40, " ms")
 
 
-def accuracy(build: Path, pairs: Path, scratch: Path) -> None:
-    print("\nAccuracy with the defaults: density, wrong among valid, and wrong after --fill")
+def accuracy(method: str, build: Path, pairs: Path, scratch: Path) -> None:
+    print(f"\n{method.upper()}'s defaults: density, wrong among valid, and wrong after --fill")
     rows = []
     for folder in sorted(path.parent for path in pairs.glob("*/meta.txt")):
         command, meta = command_for(build, folder, scratch / "result.npy")
         truth = next(folder.glob("truth.*"))
-        command += ["--json", "--truth", truth]
+        command += ["--method", method, "--json", "--truth", truth]
         if truth.suffix != ".pfm":
             command += ["--truth-scale", meta["scale"]]
         plain, filled = (
@@ -225,9 +226,11 @@ def accuracy(build: Path, pairs: Path, scratch: Path) -> None:
         )
         rows.append((plain["density"], plain["bad2_valid"], filled["bad2"]))
         print(f"  {folder.name:<24}" + "".join(f"{figure:8.2f}%" for figure in rows[-1]))
-    density, _, wrong = (statistics.mean(column) for column in zip(*rows, strict=True))
-    show("mean density", "", density, ">=", 73, "%")
-    show("mean wrong after fill", "", wrong, "<=", 10, "%")
+    labels = {"density": ">=", "wrong among valid": "<=", "wrong after fill": "<="}
+    columns = zip(labels.items(), ACCURACY_TARGETS[method], zip(*rows, strict=True), strict=True)
+    for (label, bound), target, column in columns:
+        if target:
+            show(f"mean {label}", "", statistics.mean(column), bound, target, "%")
 
 
 def peak_bytes(build: Path) -> int:
@@ -250,13 +253,6 @@ def memory(build: Path) -> None:
     show("cpu", "images, result and Python included", peak / 1e6, "<=", 1000, " MB")
 
 
-def parse_case(text: str) -> Case:
-    try:
-        return Case(*map(int, text.replace("x", ",").split(",")))
-    except (TypeError, ValueError):
-        raise argparse.ArgumentTypeError(f"{text!r} is not like 1280x720,9,64") from None
-
-
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     for part in PARTS:
@@ -265,7 +261,7 @@ def parse_arguments() -> argparse.Namespace:
         "--case",
         action="append",
         default=[],
-        type=parse_case,
+        type=partial(parse_case, Case),
         metavar="WxH,WINDOW,DISPARITIES",
         help="time this case",
     )
@@ -285,6 +281,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--scale", type=float, default=1, help="times the usual rows of matrices and graphs"
     )
+    semiglobal.add_options(parser)
     sparse_tables.add_options(parser)
     graphs.add_options(parser)
     return parser.parse_args()
@@ -293,6 +290,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     build = arguments.build.resolve()
+    arguments.sgm |= bool(arguments.sgm_table or arguments.sgm_case)
     arguments.signal |= bool(arguments.section)
     arguments.spmv |= bool(arguments.table or arguments.matrix or arguments.type)
     arguments.graph |= bool(arguments.graph_table)
@@ -306,8 +304,17 @@ def main() -> int:
         speed.compare(HEADLINE, 4, 10, all_steps=True)
     for case in [*(SWEEP if "sweep" in parts else ()), *arguments.case]:
         speed.compare(case, 3, 3, all_steps=False)
+    if "sgm" in parts:
+        tables = semiglobal.choose_tables(arguments)
+        speed.differed |= semiglobal.measure(library, devices, tables, arguments)
+        parts += [f"sgm {table}" for table in tables]
     data = os.environ.get("LOCKSTEP_TEST_DATA")
-    for name, part in (("cold", cold), ("accuracy", accuracy)):
+    with_data: dict[str, Callable[[Path, Path, Path], None]] = {
+        "cold": cold,
+        "accuracy": partial(accuracy, "sad"),
+        "sgm accuracy": partial(accuracy, "sgm"),
+    }
+    for name, part in with_data.items():
         if name in parts and data and (build / "lockstep").exists():
             with tempfile.TemporaryDirectory() as scratch:
                 part(build, Path(data) / "stereo", Path(scratch))
