@@ -27,6 +27,7 @@ typedef struct view {
     float width, height;
     float gain, shift;
     uint32_t seed;
+    bool plain;
 } view;
 
 /* The picture is 1 wide at depth 1, and is stretched to the image's shape. */
@@ -36,6 +37,9 @@ static const float floor_y = 1, wall_z = 8, wall_slant = 0.35F;
 static const vector to_light = {-0.48F, -0.64F, -0.6F};
 static const vector box_centre = {1.45F, 0.3F, 5.6F}, box_half = {0.55F, 0.7F, 0.55F};
 static const float box_cosine = 0.87758F, box_sine = 0.47943F;
+static const vector board_centre = {-0.1F, -0.55F, 0}, board_half = {1.2F, 0.7F, 0};
+static const float board_albedo = 0.85F;
+static const float plain_roughness = 0.1F; /* it leaves a grain about as faint as the noise */
 static const struct {
     vector centre;
     float radius, albedo;
@@ -144,8 +148,16 @@ static float courses(uint32_t seed, float along, float across, float length) {
     return (1 + 0.3F * noise(seed, piece, course)) * (joint < 1 ? 0.55F + 0.45F * joint : 1);
 }
 
+static bool is_on_board(vector point) {
+    return fabsf(point.x - board_centre.x) < board_half.x &&
+           fabsf(point.y - board_centre.y) < board_half.y;
+}
+
 static float shade(const view *v, vector point, const hit *surface) {
     float albedo = surface->albedo;
+    if (v->plain && albedo == 0 && is_on_board(point))
+        albedo = board_albedo;
+    const float roughness = v->plain && albedo != 0 ? plain_roughness : 1;
     if (albedo == 0)
         albedo = surface->normal.y < 0 ? 0.66F * courses(v->seed, point.z, point.x * 3, 6)
                                        : 0.62F * courses(v->seed, point.x * 3, point.y * 3, 2.4F);
@@ -158,7 +170,7 @@ static float shade(const view *v, vector point, const hit *surface) {
     const vector above = advance(point, surface->normal, 1e-3F);
     const bool lit =
         facing > 0 && meet_objects(above, to_light, (hit){.distance = INFINITY}).albedo == 0;
-    return albedo * (1 + grain) * (0.42F + (lit ? 0.62F * facing : 0));
+    return albedo * (1 + roughness * grain) * (0.42F + (lit ? 0.62F * facing : 0));
 }
 
 static void draw_row(void *context, int64_t index, int) {
@@ -181,11 +193,22 @@ static void draw_row(void *context, int64_t index, int) {
     }
 }
 
-void lk_scene_draw(const lk_array *left, const lk_array *right, const lk_array *truth,
-                   int min_disparity, int disparities, uint32_t seed) {
-    view v = {{left, right}, truth, (float)left->shape[1], (float)left->shape[0], .seed = seed * 4};
+static void draw(view v, int min_disparity, int disparities, uint32_t seed) {
+    v.width = (float)v.images[0]->shape[1];
+    v.height = (float)v.images[0]->shape[0];
+    v.seed = seed * 4;
     const float span = fminf(0.85F * (float)(disparities - 1), v.width / 4);
     v.gain = span / (1 / nearest - 1 / farthest);
     v.shift = (float)min_disparity + 0.1F * span - v.gain / farthest;
-    lk_parallel_for(lk_pool_default_threads(), 2 * left->shape[0], draw_row, &v);
+    lk_parallel_for(lk_pool_default_threads(), 2 * v.images[0]->shape[0], draw_row, &v);
+}
+
+void lk_scene_draw(const lk_array *left, const lk_array *right, const lk_array *truth,
+                   int min_disparity, int disparities, uint32_t seed) {
+    draw((view){{left, right}, truth, .plain = false}, min_disparity, disparities, seed);
+}
+
+void lk_scene_draw_plain(const lk_array *left, const lk_array *right, const lk_array *truth,
+                         int min_disparity, int disparities, uint32_t seed) {
+    draw((view){{left, right}, truth, .plain = true}, min_disparity, disparities, seed);
 }

@@ -11,6 +11,10 @@
 LK_API void lk_scene_draw(const lk_array *left, const lk_array *right, const lk_array *truth,
                           int min_disparity, int disparities, uint32_t seed);
 
+/* The same room, with its objects and a board on the wall painted almost plain. */
+void lk_scene_draw_plain(const lk_array *left, const lk_array *right, const lk_array *truth,
+                         int min_disparity, int disparities, uint32_t seed);
+
 /* Stores a level, from 0 for black to 1 for white, in an LK_U8 or LK_U16 image's row. */
 static inline void lk_pixel_store(void *row, lk_type type, int64_t x, float level) {
     const float clipped = level < 0 ? 0 : (level > 1 ? 1 : level);

@@ -1,4 +1,5 @@
-/* Matches a pair that it makes itself: random dots, and the same dots 7 pixels further left. */
+/* Matches a pair that it makes itself: random dots, and the same dots 7 pixels further left.
+ * Then it turns the disparities into metres. */
 #include <lockstep.h>
 
 #include <stdio.h>
@@ -11,7 +12,7 @@ enum {
 
 int main(void) {
     static uint8_t dots[ROWS][COLUMNS + SHIFT];
-    static float result[ROWS][COLUMNS];
+    static float result[ROWS][COLUMNS], metres[ROWS][COLUMNS];
     uint32_t state = 1;
     for (int y = 0; y < ROWS; y++)
         for (int x = 0; x < COLUMNS + SHIFT; x++) {
@@ -25,16 +26,20 @@ int main(void) {
     lk_array right = left;
     right.offset = SHIFT;
     const lk_array disparity = lk_array_image(result, LK_F32, ROWS, COLUMNS);
+    const lk_array depth = lk_array_image(metres, LK_F32, ROWS, COLUMNS);
 
     /* Plan once, and run for each pair. Whatever is left out takes its default. */
+    const lk_stereo_options options = {.method = LK_STEREO_SGM, .disparities = 16};
+    const lk_camera camera = {.focal = 140, .baseline = 0.1};
     lk_device *device = NULL;
     lk_stereo_plan *plan = NULL;
     const bool done = lk_device_open(NULL, &device) == LK_OK &&
-                      lk_stereo_plan_create(device, &left, &(lk_stereo_options){.disparities = 16},
-                                            &plan) == LK_OK &&
-                      lk_stereo_run(plan, &left, &right, &disparity, NULL) == LK_OK;
+                      lk_stereo_plan_create(device, &left, &options, &plan) == LK_OK &&
+                      lk_stereo_run(plan, &left, &right, &disparity, NULL) == LK_OK &&
+                      lk_depth_compute(device, &camera, &disparity, &depth, NULL) == LK_OK;
     if (done)
-        printf("disparity at the centre: %.0f\n", result[ROWS / 2][COLUMNS / 2]);
+        printf("disparity at the centre: %.0f\ndepth there: %.1f m\n",
+               result[ROWS / 2][COLUMNS / 2], metres[ROWS / 2][COLUMNS / 2]);
     else
         fprintf(stderr, "%s\n", lk_error_message());
     lk_stereo_plan_destroy(plan);

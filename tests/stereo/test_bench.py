@@ -1,11 +1,15 @@
 """`lockstep bench`, bench/peers.py and the demo, run briefly. No test judges a time."""
 
+import ctypes
+import importlib
 import json
+import os
+import re
 import sys
 
 import pytest
 from PIL import Image
-from support import BUILD, ROOT, lockstep, run
+from support import BUILD, ROOT, SCENES, available_devices, lockstep, run, scene
 
 TINY = ("--width", 150, "--height", 40, "--window", 5, "--disparities", 16)
 
@@ -91,18 +95,63 @@ def test_the_peer_script_gives_both_matchers_the_same_work():
     assert ">= 3" in lines[-1]
 
 
+def test_the_peer_scripts_options_are_laid_out_as_the_headers(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "bench")
+    mirror = importlib.import_module("library").StereoOptions
+    facts = [f"sizeof(lk_stereo_options) == {ctypes.sizeof(mirror)}"] + [
+        f"offsetof(lk_stereo_options, {name}) == {getattr(mirror, name).offset}"
+        for name, _ in mirror._fields_
+    ]
+    source = tmp_path / "layout.c"
+    lines = [
+        "#include <lockstep.h>",
+        "#include <stddef.h>",
+        *(f"static_assert({f});" for f in facts),
+    ]
+    source.write_text("\n".join(lines))
+    run(
+        *os.environ.get("CC", "cc").split(),
+        "-std=c23",
+        "-fsyntax-only",
+        "-I",
+        ROOT / "include",
+        source,
+    )
+
+
+def test_the_peer_script_times_sgm_on_each_device():
+    devices = [f"--device={name}" for name in available_devices() if name != "reference"]
+    options = ("--build", BUILD, *devices, "--sgm-case", "83x45,4,16", "--seconds", 0.001)
+    printed = run(sys.executable, ROOT / "bench" / "peers.py", *options)
+    rows = printed.split("SGM, 83x45, 4 paths, 16 disparities\n")[1].splitlines()
+    assert {f"--device={row.split()[0]}" for row in rows} == set(devices)  # so there is no note
+    assert "OpenCV" in rows[0]
+    assert ">= 3" in rows[0]
+
+
+def test_sgms_defaults_meet_their_accuracy_targets():
+    scene(SCENES[0])  # skips the test if there is no data
+    options = ("--build", BUILD, "--device", "cpu", "--sgm-table", "accuracy")
+    printed = run(sys.executable, ROOT / "bench" / "peers.py", *options)
+    assert all(name in printed for name in SCENES)
+    verdicts = [line.split()[-3:] for line in printed.splitlines() if line.startswith("  mean")]
+    assert verdicts == [[">=", "85", "met"], ["<=", "5.5", "met"], ["<=", "8.5", "met"]], printed
+
+
 def test_the_demo_writes_a_pair_that_the_command_matches(tmp_path):
     folder = tmp_path / "pictures"
     printed = run(BUILD / "demo", folder)
-    assert "density" in printed
+    sad, sgm = map(float, re.findall(r"([\d.]+)% of pixels have an answer", printed))
+    assert sad + 5 < sgm  # it shows what SGM is for
     assert "433.245 MHz; the strongest tone is at 433.245 MHz" in printed
     assert (folder / "spectrum.png").exists()
     assert (folder / "waterfall.png").exists()
     with Image.open(folder / "disparity.png") as picture:
-        assert picture.size == (960, 540)
+        assert picture.width > 2 * 960
     pair = (folder / "left.png", folder / "right.png")
     options = ("-o", folder / "d.npy", "--disparities", 64, "--truth", folder / "truth.pfm")
-    report = json.loads(lockstep("stereo", *pair, *options, "--json").stdout)
+    report = json.loads(lockstep("stereo", *pair, *options, "--method=sgm", "--json").stdout)
+    assert report["density"] == pytest.approx(sgm, abs=0.05)
     assert report["density"] > 90
     assert report["bad2_valid"] < 1.5
 
