@@ -115,7 +115,7 @@ static lk_status plan_sgm(gpu_state *gpu, bool is_gpu) {
     LK_TRY(allocate(gpu, &sizes));
     LK_TRY(plan_survey(gpu));
     const lk_gpu_source source = lk_sgm_encode_source(settings);
-    const int64_t groups = rows / STEREO_PREPARE_ROWS * (settings->pitch / STEREO_ITEMS);
+    const int64_t groups = rows / STEREO_PREPARE_ROWS * lk_divide_up(settings->pitch, STEREO_ITEMS);
     lk_gpu_program *program = NULL;
     LK_TRY(lk_gpu_job_build(gpu->job, &source, &program));
     LK_TRY(add_step(gpu, program, "stereo_encode", line_of(groups, STEREO_ITEMS), 0, 1));

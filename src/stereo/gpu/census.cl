@@ -29,13 +29,15 @@ LK_INLINE uint links_at(const stereo_frame *frame, int x, int y) {
     return links;
 }
 
-/* A work-item has a few rows of one column of both planes. The pitch is a multiple of a group. */
+/* A work-item has a few rows of one column of both planes. */
 LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_encode(STEREO_PARAMETERS) {
     stereo_frame frame = STEREO_FRAME;
     frame.settings.pixel_bytes = PIXEL_BYTES;
-    const int across = given.pitch / STEREO_ITEMS;
+    const int across = (given.pitch + STEREO_ITEMS - 1) / STEREO_ITEMS;
     const int column = lk_group_x() % across * STEREO_ITEMS + lk_item_x();
     const int top = lk_group_x() / across * STEREO_PREPARE_ROWS;
+    if (column >= given.pitch)
+        return;
     uint left_codes[STEREO_PREPARE_ROWS], right_codes[STEREO_PREPARE_ROWS];
     uint links[STEREO_PREPARE_ROWS];
     encode_span(&frame, false, column, top, left_codes);

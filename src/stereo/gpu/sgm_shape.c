@@ -48,15 +48,30 @@ static int slots_for(int disparities) {
     return (int)lk_round_up(lk_divide_up(disparities, lanes_for(disparities)), STEREO_QUAD);
 }
 
+static int steps_for(int loads, int slots) {
+    return max(loads / slots, 1);
+}
+
+/* Kernels are built for it, so it is rounded up by as much as an eighth, for similar widths to
+ * share them. A line is lengthened by less than two turns. */
+static int volume_pitch(const stereo_settings *settings) {
+    const unsigned least = (unsigned)settings->width + 2 * MOST_STEPS;
+    return (int)lk_round_up(least,
+                            lk_max((1U << (31 - __builtin_clz(least))) / 8, 2L * MOST_STEPS));
+}
+
 /* Rows share nothing, so their groups are the least that can be spread over the units. Neighbouring
- * columns share their codes. A CPU's driver builds long turns too slowly, and gains nothing. */
+ * columns share their codes. A CPU's driver builds too slowly to gain from long turns or from a
+ * program for each pitch. */
 lk_sgm_shape lk_sgm_shape_choose(const stereo_settings *settings, int axis, bool is_gpu) {
     const int disparities = settings->disparities;
     const bool on_rows = axis == STEREO_ROWS;
     const int items = on_rows ? MOST_LANES : STEREO_ITEMS;
     lk_sgm_shape shape = {.lanes = lanes_for(disparities), .slots = slots_for(disparities)};
     shape.lines = items / shape.lanes;
-    shape.steps = is_gpu ? max((on_rows ? ROW_LOADS : COLUMN_LOADS) / shape.slots, 1) : 1;
+    shape.steps = steps_for(on_rows ? ROW_LOADS : COLUMN_LOADS, shape.slots);
+    if (!is_gpu)
+        shape.steps = shape.steps % 2 ? 1 : 2; /* which the volume's length also suits */
 
     const int most_parts = max(shape.lanes / (2 * shape.steps), 1);
     const int64_t part_slots = /* two blocks leave room for a part's summary */
@@ -64,28 +79,31 @@ lk_sgm_shape lk_sgm_shape_choose(const stereo_settings *settings, int axis, bool
     const int resident = shape.slots > ROOMY_SLOTS ? ITEMS_A_UNIT / 2
                          : on_rows                 ? ROW_ITEMS_A_UNIT
                                                    : ITEMS_A_UNIT;
+    char pitch[32] = "(given.pitch - LANES * SLOTS)";
+    if (is_gpu)
+        (void)snprintf(pitch, sizeof pitch, "%d", volume_pitch(settings));
     (void)snprintf(shape.defines, sizeof shape.defines,
                    "#define AXIS %d\n#define DISPARITIES %d\n#define LANES %d\n#define SLOTS %d\n"
                    "#define LINES %d\n#define STEPS %d\n#define GROUPS_A_UNIT %d\n"
-                   "#define MASKED %d\n#define PATH_SHIFT %d\n"
+                   "#define MASKED %d\n#define PATH_SHIFT %d\n#define VOLUME_PITCH %s\n"
                    "#define NARROW 1\n#define PARTS %d\n#define PART_SLOTS %d\n",
                    min(axis, STEREO_FALLING), disparities, shape.lanes, shape.slots, shape.lines,
-                   shape.steps, resident / items, settings->mask, settings->path_shift,
+                   shape.steps, resident / items, settings->mask, settings->path_shift, pitch,
                    (int)lk_divide_up(disparities, part_slots), (int)part_slots);
     return shape;
 }
 
 int lk_sgm_lay_out(stereo_settings *settings, lk_stereo_sizes *sizes) {
     const int slots = slots_for(settings->disparities);
-    const int64_t rows = lk_round_up(settings->height + 2 * MOST_STEPS, STEREO_PREPARE_ROWS);
+    const int64_t length = lk_round_up(settings->height, 2L * steps_for(COLUMN_LOADS, slots));
+    const int64_t rows = lk_round_up(length, STEREO_PREPARE_ROWS);
     settings->reach = lanes_for(settings->disparities) * slots - 1;
-    settings->pitch =
-        (int)lk_round_up(settings->width + 2 * MOST_STEPS + settings->reach, STEREO_ITEMS);
+    settings->pitch = volume_pitch(settings) + settings->reach + 1;
     *sizes = lk_stereo_sizes_of(settings, 0);
     sizes->bytes[LK_STEREO_RIGHT_PLANE] = rows * settings->pitch * (int64_t)sizeof(uint);
     sizes->bytes[LK_STEREO_LEFT_PLANE] = 2 * sizes->bytes[LK_STEREO_RIGHT_PLANE];
     sizes->bytes[LK_STEREO_VOLUME] =
-        lk_round_up(settings->disparities, slots) * settings->width * settings->height;
+        lk_round_up(settings->disparities, slots) * volume_pitch(settings) * length;
     sizes->bytes[LK_STEREO_LINES] = 0;
     return (int)rows;
 }

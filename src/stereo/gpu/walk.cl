@@ -10,19 +10,27 @@
  * are complete, and go to local memory instead, where they are scanned as SAD's costs are.
  *
  * A turn loads all that STEPS steps need before it makes any. A line is lengthened to an even
- * number of turns; a path restarts where it enters the image, as the link there is 0. */
+ * number of turns, and the volume has room for that; a path restarts where it enters the image, as
+ * the link there is 0. */
 #define ITEMS (LINES * LANES)
 #define QUADS (SLOTS / 4)
 #define BUSY_LANES ((DISPARITIES + SLOTS - 1) / SLOTS)
+#define PIXEL_QUADS (BUSY_LANES * QUADS)
 #define ON_ROWS (AXIS == STEREO_ROWS)
 #define BOTH(value) ((uint)(value) * 0x10001U)
 #define OUT_OF_RANGE BOTH(0x100) /* more than any sum */
 
+/* Where a work-item finds what it needs of a pixel. The pitches are constants, so the turn's other
+ * pixels in that row or column are at constant offsets from here, which cost no instructions. */
+typedef struct anchor {
+    const LK_GLOBAL uint2 *left;
+    const LK_GLOBAL uint *right[4]; /* the first code in each quarter */
+    LK_GLOBAL uint *totals;
+} anchor;
+
 /* What is at one end's pixel. */
 typedef struct stop {
-    int x;
-    int y;
-    bool is_kept; /* it is in the image, and has some of this work-item's candidates */
+    LK_GLOBAL uint *place;
     uint2 left;
     uint right[SLOTS];
     uint totals[QUADS];
@@ -39,33 +47,55 @@ typedef struct walker {
     uint sums[SLOTS];
 } walker;
 
-/* A pixel's words are in the order in which the work-items can read them together. */
-LK_INLINE LK_GLOBAL uint *totals_of(const stereo_frame *frame, const walker *w, const stop *at) {
-    return (LK_GLOBAL uint *)frame->volume + w->lane +
-           (lk_long)stereo_place(frame, at->x, at->y) * (BUSY_LANES * QUADS);
+LK_INLINE bool is_busy(const walker *w) {
+    return w->is_real && (BUSY_LANES == LANES || w->lane < BUSY_LANES);
 }
 
-LK_INLINE void arrive(const stereo_frame *frame, walker *w, int end, int step, bool has_totals,
-                      stop *at) {
-    const stereo_settings *settings = &frame->settings;
-    const int along = end ? w->length - 1 - step : step;
-    at->x = ON_ROWS ? along : w->x[end];
-    at->y = ON_ROWS ? w->line : along;
-    at->is_kept = w->is_real && w->lane < BUSY_LANES &&
-                  along < (ON_ROWS ? settings->width : settings->height);
-    if (AXIS >= STEREO_FALLING) {
-        const int x = at->x + (end ? -1 : 1) * stereo_axis_dx(w->axis);
-        w->x[end] = x < 0 ? settings->width - 1 : x < settings->width ? x : 0;
-    }
-    const lk_long row = stereo_plane_place(frame, 0, at->y);
-    const LK_GLOBAL uint *right = frame->right_plane + row + (LANES - 1 - w->lane) * QUADS;
-    at->left = ((const LK_GLOBAL uint2 *)frame->left_plane)[row + at->x];
+LK_INLINE anchor anchor_at(const stereo_frame *frame, const walker *w, int x, int y) {
+    const lk_long row = stereo_plane_place(frame, 0, y);
+    anchor at;
+    at.left = (const LK_GLOBAL uint2 *)frame->left_plane + row + x;
+    LK_UNROLL
+    for (int j = 0; j < 4; j++)
+        at.right[j] = frame->right_plane + row +
+                      (right_place(&frame->settings, x + j) + (LANES - 1 - w->lane) * QUADS);
+    at.totals =
+        (LK_GLOBAL uint *)frame->volume + ((lk_long)y * VOLUME_PITCH + x) * PIXEL_QUADS + w->lane;
+    return at;
+}
+
+/* A pixel's totals are in the order in which the work-items can read them together. */
+LK_INLINE void load_stop(const stereo_frame *frame, const anchor *from, int dx, int dy,
+                         bool has_totals, stop *at) {
+    const lk_long down = stereo_plane_place(frame, 0, dy);
+    at->place = from->totals + ((lk_long)dy * VOLUME_PITCH + dx) * PIXEL_QUADS;
+    at->left = from->left[down + dx];
     LK_UNROLL
     for (int j = 0; j < SLOTS; j++)
-        at->right[j] = right[right_place(settings, at->x + j % 4) + j / 4];
+        at->right[j] = from->right[(dx + j) % 4][down + (dx + j) / 4];
     LK_UNROLL
     for (int q = 0; q < QUADS; q++)
-        at->totals[q] = has_totals && at->is_kept ? totals_of(frame, w, at)[q * BUSY_LANES] : 0;
+        at->totals[q] = has_totals ? at->place[q * BUSY_LANES] : 0;
+}
+
+/* Loads every other stop of the turn that starts at `step`: those of one end. */
+LK_INLINE void arrive(const stereo_frame *frame, walker *w, int end, int step, bool has_totals,
+                      stop *stops) {
+    const stereo_settings *settings = &frame->settings;
+    const int lowest = end ? w->length - STEPS - step : step;
+    anchor from = anchor_at(frame, w, ON_ROWS ? lowest : w->x[end], ON_ROWS ? w->line : lowest);
+    LK_UNROLL
+    for (int i = 0; i < STEPS; i++) {
+        const int further = end ? STEPS - 1 - i : i;
+        stop *at = stops + 2 * i + end;
+        if (AXIS >= STEREO_FALLING) {
+            from = anchor_at(frame, w, w->x[end], lowest);
+            const int x = w->x[end] + (end ? -1 : 1) * stereo_axis_dx(w->axis);
+            w->x[end] = x < 0 ? settings->width - 1 : x < settings->width ? x : 0;
+        }
+        load_stop(frame, &from, ON_ROWS ? further : 0, ON_ROWS ? 0 : further,
+                  has_totals && is_busy(w), at);
+    }
 }
 
 /* Of candidate j of this work-item, at both ends. */
@@ -164,9 +194,8 @@ LK_INLINE void take_turn(const stereo_frame *frame, walker *w, LK_LOCAL lk_lane_
     const bool starts = AXIS == STEREO_COLUMNS && !past_middle;
     const bool completes = ON_ROWS && past_middle;
     stop stops[PIXELS];
-    LK_UNROLL
-    for (int i = 0; i < PIXELS; i++)
-        arrive(frame, w, i % 2, step + i / 2, !starts, stops + i);
+    arrive(frame, w, 0, step, !starts, stops);
+    arrive(frame, w, 1, step, !starts, stops);
     LK_UNROLL
     for (int i = 0; i < PIXELS; i += 2)
         advance(&frame->settings, w, scratch, starts, stops + i);
@@ -176,8 +205,8 @@ LK_INLINE void take_turn(const stereo_frame *frame, walker *w, LK_LOCAL lk_lane_
             table_totals(w, stops + i, table, i);
         LK_UNROLL
         for (int q = 0; q < QUADS; q++)
-            if (!completes && stops[i].is_kept)
-                totals_of(frame, w, stops + i)[q * BUSY_LANES] = stops[i].totals[q];
+            if (!completes && is_busy(w))
+                stops[i].place[q * BUSY_LANES] = stops[i].totals[q];
     }
     if (completes)
         decide(frame, w, table, step);
@@ -190,13 +219,15 @@ LK_KERNEL_SIZED(ITEMS, GROUPS_A_UNIT) stereo_walk(STEREO_PARAMETERS) {
     lk_bound_registers(GROUPS_A_UNIT);
     stereo_frame frame = STEREO_FRAME;
     frame.settings.disparities = DISPARITIES;
+    frame.settings.pitch = VOLUME_PITCH + LANES * SLOTS;
     const int line = lk_group_x() * LINES + lk_item_x() / LANES;
     const int count = ON_ROWS ? given.height : given.width;
     const int middle = ((ON_ROWS ? given.width : given.height) + PIXELS - 1) / PIXELS * STEPS;
     walker w = {lk_item_x() % LANES, min(line, count - 1), line < count,
                 AXIS >= STEREO_FALLING ? part : AXIS, 2 * middle};
     w.x[0] = w.line;
-    w.x[1] = stereo_line_column(&given, w.axis, w.line, w.length - 1);
+    w.x[1] =
+        AXIS >= STEREO_FALLING ? stereo_line_column(&given, part, w.line, w.length - 1) : w.line;
     LK_LOCAL uint *table =
         (LK_LOCAL uint *)tables + (ON_ROWS ? lk_item_x() / LANES * TABLE_WORDS : 0);
     LK_ROLLED
