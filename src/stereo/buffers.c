@@ -37,7 +37,7 @@ lk_status lk_stereo_explain(lk_status status, const stereo_settings *settings,
                             const lk_stereo_sizes *sizes) {
     if (status != LK_ERROR_MEMORY)
         return status;
-    return LK_FAIL(status, "%dx%d with %d disparities needs %.3g GB%s: %s", settings->width,
+    return LK_FAIL(status, "%dx%d with %d disparities needs %.2f GB%s: %s", settings->width,
                    settings->height, settings->disparities, total_bytes(sizes) / 1e9,
                    settings->paths ? " (fewer disparities, or the method sad, need less)" : "",
                    lk_error_message());
@@ -45,7 +45,7 @@ lk_status lk_stereo_explain(lk_status status, const stereo_settings *settings,
 
 static lk_status allocate_all(const lk_stereo_sizes *sizes, void **buffers) {
     if (total_bytes(sizes) > LK_ROOM_SMALL_BYTES && total_bytes(sizes) > (double)lk_room_bytes())
-        return LK_FAIL(LK_ERROR_MEMORY, "the host has %.3g GB of memory",
+        return LK_FAIL(LK_ERROR_MEMORY, "the host has %.2f GB of memory",
                        (double)lk_room_bytes() / 1e9);
     for (int i = 0; i < LK_STEREO_BUFFERS; i++) {
         buffers[i] = sizes->bytes[i] ? lk_allocate(sizes->bytes[i]) : NULL;

@@ -7,7 +7,7 @@ set_tests_properties(stereo_example PROPERTIES PASS_REGULAR_EXPRESSION "centre: 
 
 add_library(stereo_support STATIC pair.c)
 target_link_libraries(stereo_support PUBLIC lockstep_bench runtime_support)
-foreach(name arguments harness host nvrtc resident score steps)
+foreach(name arguments harness host maps nvrtc resident score sgm steps)
   lk_add_test(stereo_${name} SOURCES test_${name}.c LIBRARIES stereo_support)
 endforeach()
 target_link_libraries(test_stereo_host PRIVATE counted_allocations)

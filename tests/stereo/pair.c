@@ -18,6 +18,12 @@ pair wall_at(int disparity) {
     return p;
 }
 
+pair card_before_wall(void) {
+    pair p = wall_at(2);
+    paint(&p, card, 14);
+    return p;
+}
+
 lk_stereo_plan *plan_on(const char *device, const lk_array *like,
                         const lk_stereo_options *options) {
     const lk_array usual = lk_array_image(NULL, LK_U8, ROWS, COLUMNS);

@@ -24,11 +24,18 @@ typedef struct box {
 
 static const box everywhere = {0, 0, COLUMNS, ROWS};
 
+/* Clear of the borders, for the shifts and windows used here. */
+static const box inside = {24, 8, COLUMNS - 48, ROWS - 16};
+static const box card = {45, 15, 30, 30};
+
 /* Paints random dots in front of what is there, at `where` in the left image. */
 void paint(pair *p, box where, int disparity);
 
 /* A wall of dots that fills both images. */
 pair wall_at(int disparity);
+
+/* That card at 14, before a wall at 2. */
+pair card_before_wall(void);
 
 lk_stereo_plan *plan_on(const char *device, const lk_array *like, const lk_stereo_options *options);
 lk_status run_pair(lk_stereo_plan *plan, pair *p, const lk_run *run);

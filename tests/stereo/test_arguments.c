@@ -73,6 +73,15 @@ static void bad_options_are_named(void **) {
         {{.left_right = -2}, "left_right is -2"},
         {{.speckle = -2}, "speckle is -2"},
         {{.speckle_range = -1}, "speckle_range is -1"},
+        {{.median = 2}, "median is 2"},
+        {{.paths = 8}, "paths is only for the method sgm"},
+        {{.p2 = 8}, "p2 is only for the method sgm"},
+        {{LK_STEREO_SGM, .window = 5}, "window is only for the method sad"},
+        {{LK_STEREO_SGM, .texture = 5}, "texture is only for the method sad"},
+        {{LK_STEREO_SGM, .paths = 6}, "must be 4 or 8"},
+        {{LK_STEREO_SGM, .p1 = -1}, "p1 is -1"},
+        {{LK_STEREO_SGM, .p1 = 20, .p2 = 19}, "p2 is 19 but must be from 20"},
+        {{LK_STEREO_SGM, .p2 = LK_STEREO_MAX_PENALTY + 1}, "p2 is 201"},
     };
     for (int i = 0; i < LK_COUNT(cases); i++)
         assert_fails(try_plan(lk_array_image(NULL, LK_U8, 9, 9), cases[i].options),

@@ -1,6 +1,7 @@
 /* The harness notices each way in which a kernel can be wrong. */
 #include "bench/check.h"
 #include "bench/measure.h"
+#include "bench/stereo.h"
 #include "tests/runtime/support.h"
 
 static const lk_case scene = {"scene", LK_U8, 40, 20,
@@ -18,8 +19,8 @@ typedef enum fault {
 static fault chosen;
 
 static lk_status run_badly(void *plan, const lk_array *arrays, const lk_run *run) {
-    lk_array used[] = {arrays[0], arrays[1], arrays[2]};
-    uint32_t *row = lk_array_row(&arrays[2], 7);
+    lk_array used[] = {arrays[0], arrays[1], arrays[2], arrays[LK_PAIR_DISPARITY]};
+    uint32_t *row = lk_array_row(&arrays[LK_PAIR_DISPARITY], 7);
     uint32_t before[40];
     memcpy(before, row, sizeof before);
     if (chosen == IGNORED_SIGN && used[0].strides[0] < 0) {
@@ -31,7 +32,7 @@ static lk_status run_badly(void *plan, const lk_array *arrays, const lk_run *run
         row[13] ^= 1;
     if (chosen == UNWRITTEN_ROW)
         memcpy(row, before, sizeof before);
-    if (chosen == WRITE_BETWEEN_ROWS && lk_array_stride(&arrays[2], 0) != sizeof before)
+    if (chosen == WRITE_BETWEEN_ROWS && lk_array_stride(&arrays[LK_PAIR_DISPARITY], 0) != sizeof before)
         row[scene.columns] = 0;
     if (chosen == CHANGED_INPUT)
         *(uint8_t *)lk_array_row(&arrays[1], 0) ^= 1;

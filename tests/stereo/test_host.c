@@ -21,11 +21,12 @@ static void a_run_allocates_nothing(void **) {
     static float found[SIDE][SIDE];
     const lk_array image = random_image(SIDE, SIDE, SIDE, 1);
     const lk_array disparity = lk_array_image(found, LK_F32, SIDE, SIDE);
-    const lk_stereo_options options = {.disparities = 32, .window = 3, .fill = true};
+    const lk_stereo_options options[] = {{.disparities = 32, .window = 3, .fill = true},
+                                         {LK_STEREO_SGM, .disparities = 8, .paths = 8}};
     static const char *const devices[] = {"cpu", "reference"};
-    for (int i = 0; i < LK_COUNT(devices); i++) {
+    for (int i = 0; i < 2 * LK_COUNT(devices); i++) {
         allocations = 0;
-        lk_stereo_plan *plan = plan_on(devices[i], &image, &options);
+        lk_stereo_plan *plan = plan_on(devices[i / 2], &image, &options[i % 2]);
         assert_true(allocations > 0);
         allocations = 0;
         assert_ok(lk_stereo_run(plan, &image, &image, &disparity, NULL));
@@ -108,15 +109,23 @@ static void watch(void *context, double fraction) {
 }
 
 static void progress_rises_and_time_is_reported(void **) {
-    pair p = wall_at(2);
-    watcher w = {.thread = pthread_self()};
-    lk_timing timing = {-1, -1, -1};
-    lk_stereo_plan *plan = plan_on("reference", NULL, &all_steps);
-    assert_ok(run_pair(plan, &p, &(lk_run){NULL, &timing, watch, &w}));
-    lk_stereo_plan_destroy(plan);
-    assert_true(w.calls > 1 && w.last > 0.5);
-    assert_int_equal(w.faults, 0);
-    assert_true(timing.upload == 0 && timing.compute > 0 && timing.download == 0);
+    static const char *const devices[] = {"reference", "cpu"};
+    for (int i = 0; i < LK_COUNT(devices); i++) {
+        pair p = wall_at(2);
+        watcher w = {.thread = pthread_self()};
+        lk_timing timing = {-1, -1, -1};
+        lk_device *device = NULL;
+        lk_stereo_plan *plan = NULL;
+        const lk_array like = lk_array_image(NULL, LK_U8, ROWS, COLUMNS);
+        assert_ok(lk_device_open(&(lk_device_options){devices[i], .threads = 1}, &device));
+        assert_ok(lk_stereo_plan_create(device, &like, &(lk_stereo_options){.method = LK_STEREO_SGM}, &plan));
+        assert_ok(run_pair(plan, &p, &(lk_run){NULL, &timing, watch, &w}));
+        lk_stereo_plan_destroy(plan);
+        lk_device_close(device);
+        assert_true(w.calls > 1 && w.last == 1);
+        assert_int_equal(w.faults, 0);
+        assert_true(timing.upload == 0 && timing.compute > 0 && timing.download == 0);
+    }
 }
 
 static void auto_keeps_a_small_pair_on_the_cpu(void **) {

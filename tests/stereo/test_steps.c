@@ -3,16 +3,6 @@
 
 #include "bench/scene.h"
 
-/* Clear of the borders, for the shifts and windows used here. */
-static const box inside = {24, 8, COLUMNS - 48, ROWS - 16};
-static const box card = {45, 15, 30, 30};
-
-static pair card_before_wall(void) {
-    pair p = wall_at(2);
-    paint(&p, card, 14);
-    return p;
-}
-
 static pair unrelated_dots(uint32_t levels) {
     pair p = {0};
     for (int y = 0; y < ROWS; y++)
@@ -172,28 +162,6 @@ static void speckle_drops_exactly_the_small_regions(void **) {
     }
 }
 
-static float nearest_valid(const float *row, int x, int step) {
-    while (x >= 0 && x < COLUMNS && isnan(row[x]))
-        x += step;
-    return x >= 0 && x < COLUMNS ? row[x] : NAN;
-}
-
-static void fill_takes_the_smaller_neighbour_in_the_row(void **) {
-    pair holed = card_before_wall();
-    memset(holed.left, 0, 8 * sizeof holed.left[0]); /* rows with nothing to fill from */
-    pair filled = holed;
-    match(&holed, (lk_stereo_options){.window = 5});
-    match(&filled, (lk_stereo_options){.window = 5, .fill = true});
-    assert_true(count_near(&holed, everywhere, NAN, 0) > count_near(&filled, everywhere, NAN, 0));
-    assert_all_near(&filled, ((box){0, 0, COLUMNS, 1}), NAN, 0);
-    for (int y = 0; y < ROWS; y++)
-        for (int x = 0; x < COLUMNS; x++) {
-            const float expected =
-                fminf(nearest_valid(holed.found[y], x, -1), nearest_valid(holed.found[y], x, 1));
-            assert_all_near(&filled, ((box){x, y, 1, 1}), expected, 0);
-        }
-}
-
 static void the_defaults_recover_the_generated_scene(void **) {
     enum {
         HEIGHT = 270,
@@ -230,7 +198,6 @@ int main(void) {
         cmocka_unit_test(uniqueness_drops_a_repeating_pattern),
         cmocka_unit_test(left_right_drops_what_the_right_view_cannot_see),
         cmocka_unit_test(speckle_drops_exactly_the_small_regions),
-        cmocka_unit_test(fill_takes_the_smaller_neighbour_in_the_row),
         cmocka_unit_test(the_defaults_recover_the_generated_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
