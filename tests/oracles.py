@@ -184,10 +184,6 @@ def stereo(left, right, options, mask=None):
     return fill(found, left, mask) if options["fill"] else found, confidence.astype(np.float32)
 
 
-def sad(left, right, options):
-    return stereo(left, right, options)[0]
-
-
 def scores(disparity, truth):
     valid = ~np.isnan(disparity)
     known = np.isfinite(truth) & (truth != 0)

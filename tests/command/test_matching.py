@@ -51,8 +51,9 @@ def test_every_step_is_as_the_manual_defines_it(pair, device, dtype, options):
         for seed, image in enumerate(pair[:2])
     )
     found, report = stereo(left, right, "--disparities", 21, "--device", device, *options.split())
-    assert_array_equal(found, oracles.sad(left, right, report["options"]))
-    assert 20 < report["density"] < 99
+    assert_array_equal(found, oracles.stereo(left, right, report["options"])[0])
+    assert report["density"] > (99 if "--fill" in options else 20)
+    assert report["density"] < 99 or "--fill" in options
 
 
 @pytest.mark.parametrize(
@@ -147,10 +148,10 @@ def test_speckle_drops_the_card_unless_the_range_joins_it_to_the_wall():
     assert not np.isnan(found[card]).any()
 
 
-def test_fill():
+def test_fill(pair):
     holed, _ = stereo(*PAIR)
     assert np.isnan(holed).any()
-    assert_array_equal(stereo(*PAIR, "--fill")[0], oracles.fill(holed))
+    assert_array_equal(stereo(*PAIR, "--fill")[0], oracles.fill(holed, pair[0]))
 
 
 def assert_scores(report, found, truth):

@@ -25,7 +25,7 @@ typedef struct box {
 static const box everywhere = {0, 0, COLUMNS, ROWS};
 
 /* Clear of the borders, for the shifts and windows used here. */
-static const box inside = {24, 8, COLUMNS - 48, ROWS - 16};
+static const box interior = {24, 8, COLUMNS - 48, ROWS - 16};
 static const box card = {45, 15, 30, 30};
 
 /* Paints random dots in front of what is there, at `where` in the left image. */

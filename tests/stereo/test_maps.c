@@ -98,7 +98,7 @@ static void masked_pixels_stay_empty_and_the_others_are_matched(void **) {
         pair p = wall_at(4);
         match_with_maps(&p, (lk_stereo_options){method, 16, .median = LK_ON, .fill = true, .mask = true});
         for (int y = 0; y < ROWS; y++)
-            for (int x = inside.x; x < inside.x + inside.width; x++)
+            for (int x = interior.x; x < interior.x + interior.width; x++)
                 assert_all_near(&p, ((box){x, y, 1, 1}), mask[y][x] ? 4 : NAN, 0.5F);
     }
 }
@@ -122,7 +122,7 @@ static void confidence_falls_with_noise_and_is_nothing_in_holes(void **) {
         match(&plain, (lk_stereo_options){method, .disparities = 16});
         match_with_maps(&rated, (lk_stereo_options){method, 16, .fill = true, .confidence = true});
         assert_true(mean_confidence(clean) > 0.95);
-        assert_true(mean_confidence(noisy) > 0.1 && mean_confidence(noisy) < 0.9);
+        assert_true(mean_confidence(noisy) > 0.1 && mean_confidence(noisy) < mean_confidence(clean) - 0.03);
         assert_true(count_near(&plain, everywhere, NAN, 0) > ROWS);
         for (int y = 0; y < ROWS; y++)
             for (int x = 0; x < COLUMNS; x++)

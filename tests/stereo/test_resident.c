@@ -12,7 +12,7 @@ static lk_sample samples[FRAMES];
 static lk_frame frames[FRAMES];
 
 static void create_frames(const lk_device *gpu) {
-    const lk_placement resident = {.resident = {true, true, true}};
+    const lk_placement resident = {.resident = {true, true, true, true}};
     for (int i = 0; i < FRAMES; i++) {
         assert_ok(lk_sample_create(&lk_stereo_family, &scene, i, "reference", &samples[i]));
         assert_ok(lk_frame_create(&samples[i], gpu, &resident, &frames[i]));

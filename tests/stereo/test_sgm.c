@@ -10,7 +10,7 @@ static void a_shifted_pair_gives_its_shift_with_either_count_of_paths(void **) {
         for (int paths = 4; paths <= 8; paths += 4) {
             pair p = wall_at(shift);
             match(&p, (lk_stereo_options){LK_STEREO_SGM, 25, -10, .paths = paths});
-            assert_all_near(&p, inside, shift, 0.25F);
+            assert_all_near(&p, interior, shift, 0.25F);
         }
 }
 
@@ -51,7 +51,7 @@ static void black_pixels_are_matched_like_any_others(void **) {
             p.right[y][x] = p.right[y][x] > 127;
         }
     match(&p, sgm);
-    assert_all_near(&p, inside, 5, 0.5F);
+    assert_all_near(&p, interior, 5, 0.5F);
 }
 
 static void its_options_settle_and_can_be_planned_again(void **) {

@@ -17,7 +17,7 @@ static void a_shifted_pair_gives_its_shift(void **) {
     for (int shift = -10; shift <= 14; shift += 6) {
         pair p = wall_at(shift);
         match(&p, (lk_stereo_options){.min_disparity = -10, .disparities = 25});
-        assert_all_near(&p, inside, shift, 0.25F);
+        assert_all_near(&p, interior, shift, 0.25F);
     }
 }
 
@@ -69,9 +69,9 @@ static void the_prefilter_survives_a_change_of_lighting(void **) {
             p.right[y][x] = (uint8_t)(p.right[y][x] / 3 + 100);
         }
     match(&p, (lk_stereo_options){.raw = true});
-    assert_in_range(count_near(&p, inside, 5, 0), 0, inside.width * inside.height / 4);
+    assert_in_range(count_near(&p, interior, 5, 0), 0, interior.width * interior.height / 4);
     match(&p, (lk_stereo_options){.raw = true, .prefilter = 5});
-    assert_all_near(&p, inside, 5, 0);
+    assert_all_near(&p, interior, 5, 0);
 }
 
 static void subpixel_finds_the_shift_of_a_ramp(void **) {
@@ -83,7 +83,7 @@ static void subpixel_finds_the_shift_of_a_ramp(void **) {
                 p.right[y][x] = (uint8_t)lk_clamp(4 * (x - 20 + 5) + quarters, 0, 255);
             }
         match(&p, (lk_stereo_options){.raw = true, .window = 5, .subpixel = LK_ON});
-        assert_all_near(&p, inside, 5 + quarters / 4.0F, 0);
+        assert_all_near(&p, interior, 5 + quarters / 4.0F, 0);
     }
 }
 
@@ -94,8 +94,8 @@ static void texture_drops_a_flat_band(void **) {
     match(&p, (lk_stereo_options){.raw = true, .window = 5});
     assert_int_equal(count_near(&p, everywhere, NAN, 0), 0);
     match(&p, (lk_stereo_options){.raw = true, .window = 5, .texture = 10});
-    assert_all_near(&p, ((box){inside.x, 22, inside.width, 16}), NAN, 0);
-    assert_all_near(&p, ((box){inside.x, 0, inside.width, 22}), 5, 0);
+    assert_all_near(&p, ((box){interior.x, 22, interior.width, 16}), NAN, 0);
+    assert_all_near(&p, ((box){interior.x, 0, interior.width, 22}), 5, 0);
 }
 
 static void uniqueness_drops_a_repeating_pattern(void **) {
@@ -105,12 +105,12 @@ static void uniqueness_drops_a_repeating_pattern(void **) {
             p.left[y][x] = (uint8_t)(40 * (x % 6));
             p.right[y][x] = (uint8_t)(40 * ((x + 1) % 6));
         }
-    const box repeating = {inside.x, 0, inside.width, ROWS / 2 - 2};
+    const box repeating = {interior.x, 0, interior.width, ROWS / 2 - 2};
     match(&p, (lk_stereo_options){.raw = true, .window = 5, .disparities = 16});
     assert_all_near(&p, repeating, 1, 0);
     match(&p, (lk_stereo_options){.raw = true, .window = 5, .disparities = 16, .uniqueness = 5});
     assert_all_near(&p, repeating, NAN, 0);
-    assert_all_near(&p, ((box){inside.x, ROWS / 2, inside.width, ROWS / 2}), 1, 0);
+    assert_all_near(&p, ((box){interior.x, ROWS / 2, interior.width, ROWS / 2}), 1, 0);
 }
 
 static void left_right_drops_what_the_right_view_cannot_see(void **) {
@@ -119,7 +119,7 @@ static void left_right_drops_what_the_right_view_cannot_see(void **) {
     match(&p, (lk_stereo_options){.raw = true, .window = 5, .left_right = 1});
     assert_true(count_near(&p, hidden, NAN, 0) > hidden.width * hidden.height * 9 / 10);
     assert_all_near(&p, ((box){card.x + 2, card.y + 2, card.width - 4, card.height - 4}), 14, 0);
-    assert_all_near(&p, ((box){inside.x, 0, inside.width, card.y - 2}), 2, 0);
+    assert_all_near(&p, ((box){interior.x, 0, interior.width, card.y - 2}), 2, 0);
 }
 
 /* Flood fill: the size of the region at (x, y), whose pixels it lists. */
