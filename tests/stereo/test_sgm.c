@@ -28,7 +28,7 @@ static void it_crosses_a_plain_patch_where_block_matching_leaves_a_hole(void **)
 }
 
 /* A code keeps only the order of pixels, and penalties follow the left image alone. */
-static void a_rising_curve_on_the_right_image_changes_no_bit(void **) {
+static void gain_and_offset_in_the_right_image_changes_no_bit(void **) {
     pair dim = card_before_wall();
     for (int y = 0; y < ROWS; y++)
         for (int x = 0; x < COLUMNS; x++)
@@ -36,7 +36,7 @@ static void a_rising_curve_on_the_right_image_changes_no_bit(void **) {
     pair bright = dim;
     for (int y = 0; y < ROWS; y++)
         for (int x = 0; x < COLUMNS; x++)
-            bright.right[y][x] += (uint8_t)(40 + dim.right[y][x] * dim.right[y][x] / 32);
+            bright.right[y][x] += (uint8_t)(40 + 2 * dim.right[y][x]);
     match(&dim, sgm);
     match(&bright, sgm);
     assert_true(count_near(&dim, card, 14, 0.5F) > 0.9 * card.width * card.height);
@@ -105,7 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shifted_pair_gives_its_shift_with_either_count_of_paths),
         cmocka_unit_test(it_crosses_a_plain_patch_where_block_matching_leaves_a_hole),
-        cmocka_unit_test(a_rising_curve_on_the_right_image_changes_no_bit),
+        cmocka_unit_test(gain_and_offset_in_the_right_image_changes_no_bit),
         cmocka_unit_test(black_pixels_are_matched_like_any_others),
         cmocka_unit_test(its_options_settle_and_can_be_planned_again),
         cmocka_unit_test(work_that_cannot_fit_is_refused_with_its_size),

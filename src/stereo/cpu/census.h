@@ -8,41 +8,57 @@ enum {
     CENSUS_SIDE = 2 * STEREO_CENSUS_REACH + 1
 };
 
-/* The rows that a code reads, with their edge pixels repeated, so that no loop has a tail. */
+/* The rows of levels that a code reads, with their ends repeated, so that no loop has a tail. A
+ * level takes twice a pixel's bytes. `pixel_bytes` is a constant at each call below. */
 typedef struct neighbourhood {
-    uchar *rows[CENSUS_SIDE]; /* a ring; each points to its first repeated pixel */
+    void *rows[CENSUS_SIDE]; /* each points to its first repeated level */
 } neighbourhood;
 
 LK_INLINE int64_t padded_row_bytes(const stereo_settings *settings) {
-    return lk_round_up((int64_t)(settings->width + CENSUS_SIDE) * settings->pixel_bytes,
-                       LK_CACHE_LINE);
+    return lk_round_up(2L * (settings->width + CENSUS_SIDE) * settings->pixel_bytes, LK_CACHE_LINE);
 }
 
-/* Moves the neighbourhood down, so that its last row is row y of the image, or the nearest. */
-static void enter_row(const stereo_settings *settings, stereo_image image, int y,
+LK_INLINE int level_at(const void *row, int pixel_bytes, int64_t x) {
+    return pixel_bytes == 1 ? ((const int16_t *)row)[x] : ((const int32_t *)row)[x];
+}
+
+LK_INLINE void set_level(void *row, int pixel_bytes, int64_t x, int level) {
+    if (pixel_bytes == 1)
+        ((int16_t *)row)[x] = (int16_t)level;
+    else
+        ((int32_t *)row)[x] = level;
+}
+
+/* Moves the neighbourhood down, so that its last row is row y, which may be outside the image. */
+LK_INLINE void enter_row(const stereo_settings *settings, int pixel_bytes, stereo_image image, int y,
                       neighbourhood *n) {
-    const int64_t bytes = settings->pixel_bytes, width = settings->width;
-    const uchar *from = image.pixels + lk_clamp(y, 0, settings->height - 1) * image.stride;
-    uchar *row = n->rows[0];
-    memmove((void *)n->rows, (void *)(n->rows + 1), (CENSUS_SIDE - 1) * sizeof *n->rows);
-    n->rows[CENSUS_SIDE - 1] = row;
-    memcpy(row + STEREO_CENSUS_REACH * bytes, from, (size_t)(width * bytes));
-    for (int64_t i = 0; i < STEREO_CENSUS_REACH * bytes; i++) {
-        row[i] = from[i % bytes];
-        row[(STEREO_CENSUS_REACH + width) * bytes + i] = from[(width - 1) * bytes + i % bytes];
+    const int width = settings->width, reach = STEREO_CENSUS_REACH;
+    const int above = (int)lk_clamp(y - 1, 0, settings->height - 1);
+    const int middle = (int)lk_clamp(y, 0, settings->height - 1);
+    const int below = (int)lk_clamp(y + 1, 0, settings->height - 1);
+    void *row = n->rows[0];
+    for (int i = 0; i < CENSUS_SIDE; i++)
+        n->rows[i] = i + 1 < CENSUS_SIDE ? n->rows[i + 1] : row;
+    for (int x = 0; x < width; x++)
+        set_level(row, pixel_bytes, reach + x,
+                  stereo_blur(stereo_pixel(image, pixel_bytes, x, above),
+                              stereo_pixel(image, pixel_bytes, x, middle),
+                              stereo_pixel(image, pixel_bytes, x, below)));
+    for (int i = 0; i < reach; i++) {
+        set_level(row, pixel_bytes, i, level_at(row, pixel_bytes, reach));
+        set_level(row, pixel_bytes, reach + width + i, level_at(row, pixel_bytes, reach + width - 1));
     }
 }
 
-LK_INLINE int near_pixel(const neighbourhood *n, int pixel_bytes, int x, int dx, int dy) {
-    const stereo_image row = {n->rows[STEREO_CENSUS_REACH + dy], 0};
-    return stereo_pixel(row, pixel_bytes, x + STEREO_CENSUS_REACH + dx, 0);
+LK_INLINE int near_level(const neighbourhood *n, int pixel_bytes, int x, int dx, int dy) {
+    return level_at(n->rows[STEREO_CENSUS_REACH + dy], pixel_bytes, x + STEREO_CENSUS_REACH + dx);
 }
 
-/* Pixels [from, to) of one plane. `pixel_bytes` and `nibble` are constants at each call. */
+/* Pixels [from, to) of one plane. `nibble` is a constant too. */
 LK_INLINE void encode_nibble(neighbourhood n, int pixel_bytes, int nibble, int from, int to,
                              uchar step, uchar *restrict plane) {
     for (int x = from; x < to; x++) {
-        const int centre = near_pixel(&n, pixel_bytes, x, 0, 0);
+        const int centre = near_level(&n, pixel_bytes, x, 0, 0);
         uchar bits = 0;
         int bit = 0;
 #pragma GCC unroll 64
@@ -50,20 +66,21 @@ LK_INLINE void encode_nibble(neighbourhood n, int pixel_bytes, int nibble, int f
             const int dx = i % CENSUS_SIDE - STEREO_CENSUS_REACH;
             const int dy = i / CENSUS_SIDE - STEREO_CENSUS_REACH;
             if (stereo_census_takes(dx, dy) && bit++ / 4 == nibble)
-                bits = (uchar)(2 * bits + (near_pixel(&n, pixel_bytes, x, dx, dy) < centre));
+                bits = (uchar)(2 * bits + (near_level(&n, pixel_bytes, x, dx, dy) < centre));
         }
         plane[x - from] = (uchar)(bits * step);
     }
 }
 
-LK_INLINE void encode_links(neighbourhood n, int pixel_bytes, const stereo_frame *frame, int axis,
-                            int y, uchar *restrict links) {
+LK_INLINE void encode_links(const stereo_frame *frame, int pixel_bytes, int axis, int y,
+                            uchar *restrict links) {
     const int width = frame->settings.width, p2 = frame->settings.p2;
     const stereo_contrast contrast = *frame->contrast;
-    const int dx = stereo_axis_dx(axis), dy = axis != STEREO_ROWS;
-    for (int x = 0; x < width; x++)
-        links[x] = (uchar)stereo_jump(p2, contrast, near_pixel(&n, pixel_bytes, x, 0, 0),
-                                      near_pixel(&n, pixel_bytes, x, -dx, -dy));
+    const stereo_image image = frame->left;
+    const int dx = stereo_axis_dx(axis), from_y = max(y - (axis != STEREO_ROWS), 0);
+    for (int x = 1; x < width - 1; x++)
+        links[x] = (uchar)stereo_jump(p2, contrast, stereo_pixel(image, pixel_bytes, x, y),
+                                      stereo_pixel(image, pixel_bytes, x - dx, from_y));
     links[0] = (uchar)stereo_link(frame, axis, 0, y);
     links[width - 1] = (uchar)stereo_link(frame, axis, width - 1, y);
     links[-1] = links[width] = 0;
@@ -86,7 +103,7 @@ LK_INLINE void encode_row(const stereo_frame *frame, int pixel_bytes, const neig
                       plane_row(&p, LEFT_PLANES + nibble, y));
     }
     for (int axis = 0; axis < settings->paths / 2; axis++)
-        encode_links(*left, pixel_bytes, frame, axis, y, plane_row(&p, LINK_PLANES + axis, y));
+        encode_links(frame, pixel_bytes, axis, y, plane_row(&p, LINK_PLANES + axis, y));
 }
 
 static void mask_row(const stereo_frame *given, int y) {
@@ -103,25 +120,29 @@ LK_INLINE int64_t encode_bytes(const stereo_settings *settings) {
     return padded_row_bytes(settings) * 2 * CENSUS_SIDE;
 }
 
-static void encode(const stereo_frame *frame, lk_stereo_band band, void *scratch) {
+LK_INLINE void encode_with(const stereo_frame *frame, int pixel_bytes, lk_stereo_band band, void *scratch) {
     const stereo_settings *settings = &frame->settings;
     neighbourhood left, right;
     for (int i = 0; i < CENSUS_SIDE; i++) {
         left.rows[i] = (uchar *)scratch + i * padded_row_bytes(settings);
-        right.rows[i] = left.rows[i] + CENSUS_SIDE * padded_row_bytes(settings);
+        right.rows[i] = (uchar *)left.rows[i] + CENSUS_SIDE * padded_row_bytes(settings);
     }
     for (int y = band.top - CENSUS_SIDE + 1; y < band.top + band.rows; y++) {
-        enter_row(settings, frame->left, y + STEREO_CENSUS_REACH, &left);
-        enter_row(settings, frame->right, y + STEREO_CENSUS_REACH, &right);
+        enter_row(settings, pixel_bytes, frame->left, y + STEREO_CENSUS_REACH, &left);
+        enter_row(settings, pixel_bytes, frame->right, y + STEREO_CENSUS_REACH, &right);
         if (y < band.top)
             continue;
-        if (settings->pixel_bytes == 1)
-            encode_row(frame, 1, &left, &right, y);
-        else
-            encode_row(frame, 2, &left, &right, y);
+        encode_row(frame, pixel_bytes, &left, &right, y);
         if (settings->mask)
             mask_row(frame, y);
     }
+}
+
+static void encode(const stereo_frame *frame, lk_stereo_band band, void *scratch) {
+    if (frame->settings.pixel_bytes == 1)
+        encode_with(frame, 1, band, scratch);
+    else
+        encode_with(frame, 2, band, scratch);
 }
 
 #endif

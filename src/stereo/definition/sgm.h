@@ -27,10 +27,23 @@ LK_INLINE bool stereo_census_takes(int dx, int dy) {
     return (dx || dy) && abs(dx) + abs(dy) <= STEREO_CENSUS_REACH;
 }
 
+/* What a code compares: a pixel blurred down its column. That takes out much noise, and forgives a
+ * rectification that is part of a row out, but leaves the detail along x, which fixes a match. */
+LK_INLINE int stereo_blur(int above, int pixel, int below) {
+    return above + 2 * pixel + below;
+}
+
+LK_INLINE int stereo_level(const stereo_settings *settings, stereo_image image, int x, int y, int dx,
+                           int dy, bool inside) {
+    return stereo_blur(stereo_neighbour(settings, image, x, y, dx, dy - 1, inside),
+                       stereo_neighbour(settings, image, x, y, dx, dy, inside),
+                       stereo_neighbour(settings, image, x, y, dx, dy + 1, inside));
+}
+
 /* A bit for each neighbour that is darker. `inside` is as for stereo_neighbour(). */
 LK_INLINE uint stereo_census(const stereo_settings *settings, stereo_image image, int x, int y,
                              bool inside) {
-    const int centre = stereo_pixel(image, settings->pixel_bytes, x, y);
+    const int centre = stereo_level(settings, image, x, y, 0, 0, inside);
     uint code = 0;
     LK_UNROLL
     for (int dy = -STEREO_CENSUS_REACH; dy <= STEREO_CENSUS_REACH; dy++) {
@@ -38,7 +51,7 @@ LK_INLINE uint stereo_census(const stereo_settings *settings, stereo_image image
         for (int dx = -STEREO_CENSUS_REACH; dx <= STEREO_CENSUS_REACH; dx++)
             if (stereo_census_takes(dx, dy))
                 code = 2 * code +
-                       ((uint)(stereo_neighbour(settings, image, x, y, dx, dy, inside) - centre) >>
+                       ((uint)(stereo_level(settings, image, x, y, dx, dy, inside) - centre) >>
                         31);
     }
     return code;

@@ -3,8 +3,8 @@
 /* Away from the edges nothing needs clamping, and the rows share their loads. */
 LK_INLINE void encode_span(const stereo_frame *frame, bool right, int x, int y, uint *codes) {
     const stereo_settings *settings = &frame->settings;
-    if (min(x, y) >= STEREO_CENSUS_REACH && x + STEREO_CENSUS_REACH < settings->width &&
-        y + STEREO_PREPARE_ROWS + STEREO_CENSUS_REACH <= settings->height) {
+    if (min(x, y - 1) >= STEREO_CENSUS_REACH && x + STEREO_CENSUS_REACH < settings->width &&
+        y + STEREO_PREPARE_ROWS + STEREO_CENSUS_REACH < settings->height) {
         stereo_image image = right ? frame->right : frame->left;
         image.pixels += y * image.stride + x * PIXEL_BYTES;
         LK_UNROLL
@@ -14,9 +14,14 @@ LK_INLINE void encode_span(const stereo_frame *frame, bool right, int x, int y, 
                            : stereo_census(settings, image, 0, j, true);
         return;
     }
-    LK_UNROLL
-    for (int j = 0; j < STEREO_PREPARE_ROWS; j++)
-        codes[j] = y + j < settings->height ? stereo_code(frame, right, x, y + j) : STEREO_NO_CODE;
+    LK_ROLLED
+    for (int row = y; row < y + STEREO_PREPARE_ROWS; row++) {
+        LK_UNROLL
+        for (int j = 1; j < STEREO_PREPARE_ROWS; j++)
+            codes[j - 1] = codes[j];
+        codes[STEREO_PREPARE_ROWS - 1] =
+            row < settings->height ? stereo_code(frame, right, x, row) : STEREO_NO_CODE;
+    }
 }
 
 LK_INLINE uint links_at(const stereo_frame *frame, int x, int y) {
@@ -38,7 +43,7 @@ LK_KERNEL_SIZED(STEREO_ITEMS, STEREO_GROUPS_A_UNIT) stereo_encode(STEREO_PARAMET
     const int top = lk_group_x() / across * STEREO_PREPARE_ROWS;
     if (column >= given.pitch)
         return;
-    uint left_codes[STEREO_PREPARE_ROWS], right_codes[STEREO_PREPARE_ROWS];
+    uint left_codes[STEREO_PREPARE_ROWS] = {0}, right_codes[STEREO_PREPARE_ROWS] = {0};
     uint links[STEREO_PREPARE_ROWS];
     encode_span(&frame, false, column, top, left_codes);
     encode_span(&frame, true, column + stereo_plane_origin(&given, true), top, right_codes);
