@@ -78,6 +78,13 @@ def edge_strengths(left, mask):
     return np.minimum(np.arange(65536) * math.ceil(Fraction(64 << 16, full)) >> 16, 64)
 
 
+def census(image):
+    """Which neighbours are darker, once the image is blurred 1-2-1 down its columns."""
+    tall = np.pad(image.astype(np.int64), ((4, 4), (0, 0)), "edge")
+    levels = tall[:-2] + 2 * tall[1:-1] + tall[2:]
+    return (diamond(levels, 3) < levels)[:, 3:-3]
+
+
 def census_costs(left, right, first, count):
     """In how many of 24 comparisons two pixels differ, as [y, x, d - first]; 8 off the image."""
     ours, theirs = (census(image) for image in (left, right))

@@ -107,14 +107,6 @@ static lk_status allocate(cpu_state *cpu) {
     return work->frame.settings.speckle ? allocate_runs(&work->frame, &cpu->runs) : LK_OK;
 }
 
-/* A vector that is wider than the range would only take more memory. */
-static const lk_stereo_matcher *sgm_for(int disparities, lk_isa isa) {
-    static const lk_stereo_matcher *const matchers[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_sgm);
-    while (matchers[isa - 1] && matchers[isa - 1]->lanes >= disparities)
-        isa--;
-    return matchers[isa];
-}
-
 static const lk_stereo_matcher *sad_for(const lk_stereo_setup *setup, lk_isa isa) {
     static const lk_stereo_matcher *const matchers[][LK_ISA_COUNT] = {
         [LK_STEREO_SMALL] = LK_ISA_TABLE(lk_stereo_small),
@@ -129,6 +121,7 @@ static const lk_stereo_matcher *sad_for(const lk_stereo_setup *setup, lk_isa isa
 
 static lk_status cpu_create(const void *given, const lk_device *device, void **state) {
     const lk_stereo_setup *setup = given;
+    static const lk_stereo_matcher *const sgm[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_sgm);
     static const lk_stereo_speckle *const speckle[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_speckle);
     static const lk_stereo_filters *const filters[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_filters);
     cpu_state *cpu = *state = lk_allocate_zeroed(sizeof *cpu);
@@ -137,7 +130,7 @@ static lk_status cpu_create(const void *given, const lk_device *device, void **s
     const stereo_settings *settings = &setup->settings;
     cpu->work.frame.settings = *settings;
     cpu->matcher =
-        settings->paths ? sgm_for(settings->disparities, device->isa) : sad_for(setup, device->isa);
+        settings->paths ? sgm[device->isa] : sad_for(setup, device->isa);
     cpu->filters = filters[device->isa];
     cpu->speckle = speckle[device->isa];
 

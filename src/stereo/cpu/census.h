@@ -59,14 +59,14 @@ LK_INLINE void encode_nibble(neighbourhood n, int pixel_bytes, int nibble, int f
                              uchar step, uchar *restrict plane) {
     for (int x = from; x < to; x++) {
         const int centre = near_level(&n, pixel_bytes, x, 0, 0);
-        uchar bits = 0;
+        uint16_t bits = 0;
         int bit = 0;
 #pragma GCC unroll 64
         for (int i = 0; i < CENSUS_SIDE * CENSUS_SIDE; i++) {
             const int dx = i % CENSUS_SIDE - STEREO_CENSUS_REACH;
             const int dy = i / CENSUS_SIDE - STEREO_CENSUS_REACH;
             if (stereo_census_takes(dx, dy) && bit++ / 4 == nibble)
-                bits = (uchar)(2 * bits + (near_level(&n, pixel_bytes, x, dx, dy) < centre));
+                bits = (uint16_t)(2 * bits + (near_level(&n, pixel_bytes, x, dx, dy) < centre));
         }
         plane[x - from] = (uchar)(bits * step);
     }

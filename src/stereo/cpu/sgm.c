@@ -11,10 +11,6 @@
 
 #include "cpu/pool.h"
 
-enum {
-    STRIP_BYTES = 64 << 10 /* of sums: a small part of a second-level cache */
-};
-
 /* A worker's scratch memory. */
 typedef struct workspace {
     lk_stereo_arena arena;
@@ -78,11 +74,18 @@ static run run_part(const walker *w, run r, int first, int pixels) {
         r.ahead};
 }
 
+/* They are too many streams for the processor to follow by itself. */
+static void fetch_planes(const sweep *s, int x, int y) {
+    for (int plane = 0; plane < LINK_PLANES + s->end_axis; plane++)
+        __builtin_prefetch(plane_row(&s->walker->planes, plane, y) + x, 0, 2);
+}
+
 /* Weighs a run that starts at (x, y), and takes a sweep over it. `r.ahead` is the run's own totals,
  * and `next` those of the one that will follow. Going up, a pixel's link is that of the next on
  * its line; the last row has none, and needs none. The lines' numbers may wrap around. */
 static void cross_run(const sweep *s, int x, int y, run r, const void *next, window *windows) {
     const stereo_settings *settings = &s->work->frame.settings;
+    fetch_planes(s, x, (int)lk_clamp(y + (s->up ? -1 : 1), 0, settings->height - 1));
     r.ahead += r.pixels * s->walker->planes.slots / 2;
     weigh(s->walker, x, y, &r, windows);
     r.ahead = next;
@@ -121,7 +124,8 @@ static int middle_band(const lk_stereo_work *work) {
     return work->bands / 2;
 }
 
-/* The first sweep's tasks are strips of lines, each way. Axes share their costs only where a strip
+/* The first sweep's tasks are strips of lines, each way, and as wide as they can be, since memory
+ * is quickest in long stretches. Axes share their costs only where a strip
  * is the whole width, as their lines part. */
 typedef struct first_sweep {
     lk_stereo_work *work;
@@ -178,10 +182,8 @@ static void encode_band(void *context, int64_t index, int worker) {
 static void prepare(lk_stereo_work *work) {
     const stereo_settings *settings = &work->frame.settings;
     const int axes = settings->paths / 2;
-    const bool together = axes == STEREO_AXES && work->threads <= 2;
-    const int64_t strips = lk_round_up(lk_divide_up(front_bytes(settings), STRIP_BYTES),
-                                       lk_divide_up(work->threads, 2));
-    first_sweep job = {.work = work, .strips = together ? 1 : (int)lk_min(strips, settings->width)};
+    first_sweep job = {.work = work, .strips = min((work->threads + 1) / 2, settings->width)};
+    const bool together = job.strips == 1;
     work->progress.pieces = settings->height + 2L * job.strips * (together ? 1 : axes - 1);
     lk_parallel_for(work->threads, work->bands, encode_band, work);
     for (job.first_axis = STEREO_COLUMNS; job.first_axis < axes; job.first_axis = job.end_axis) {
