@@ -32,7 +32,8 @@ static lk_status run_badly(void *plan, const lk_array *arrays, const lk_run *run
         row[13] ^= 1;
     if (chosen == UNWRITTEN_ROW)
         memcpy(row, before, sizeof before);
-    if (chosen == WRITE_BETWEEN_ROWS && lk_array_stride(&arrays[LK_PAIR_DISPARITY], 0) != sizeof before)
+    if (chosen == WRITE_BETWEEN_ROWS &&
+        lk_array_stride(&arrays[LK_PAIR_DISPARITY], 0) != sizeof before)
         row[scene.columns] = 0;
     if (chosen == CHANGED_INPUT)
         *(uint8_t *)lk_array_row(&arrays[1], 0) ^= 1;

@@ -118,7 +118,8 @@ static void progress_rises_and_time_is_reported(void **) {
         lk_stereo_plan *plan = NULL;
         const lk_array like = lk_array_image(NULL, LK_U8, ROWS, COLUMNS);
         assert_ok(lk_device_open(&(lk_device_options){devices[i], .threads = 1}, &device));
-        assert_ok(lk_stereo_plan_create(device, &like, &(lk_stereo_options){.method = LK_STEREO_SGM}, &plan));
+        assert_ok(lk_stereo_plan_create(device, &like,
+                                        &(lk_stereo_options){.method = LK_STEREO_SGM}, &plan));
         assert_ok(run_pair(plan, &p, &(lk_run){NULL, &timing, watch, &w}));
         lk_stereo_plan_destroy(plan);
         lk_device_close(device);

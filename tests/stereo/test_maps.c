@@ -18,7 +18,8 @@ static void match_with_maps(pair *p, lk_stereo_options options) {
     const lk_array rated = lk_array_image(confidence, LK_F32, ROWS, COLUMNS);
     lk_stereo_plan *plan = plan_on("cpu", NULL, &options);
     assert_ok(run_with_maps(
-        plan, p, (lk_stereo_maps){options.mask ? &given : NULL, options.confidence ? &rated : NULL}));
+        plan, p,
+        (lk_stereo_maps){options.mask ? &given : NULL, options.confidence ? &rated : NULL}));
     lk_stereo_plan_destroy(plan);
 }
 
@@ -65,8 +66,8 @@ static void the_fill_gives_an_occlusion_the_surface_behind_and_changes_no_match(
     }
 }
 
-/* A stripe of a bright card is plain, and so has no matches. Along its rows the nearest are the dark
- * wall's, but the pixels that look like it are the card's. */
+/* A stripe of a bright card is plain, and so has no matches. Along its rows the nearest are the
+ * dark wall's, but the pixels that look like it are the card's. */
 static void the_fill_keeps_to_the_edges_of_the_image(void **) {
     const box stripe = {card.x, 27, card.width, 5};
     pair p = wall_at(2);
@@ -96,7 +97,8 @@ static void masked_pixels_stay_empty_and_the_others_are_matched(void **) {
     mask[3][40] = 0;
     for (lk_stereo_method method = LK_STEREO_SAD; method <= LK_STEREO_SGM; method++) {
         pair p = wall_at(4);
-        match_with_maps(&p, (lk_stereo_options){method, 16, .median = LK_ON, .fill = true, .mask = true});
+        match_with_maps(
+            &p, (lk_stereo_options){method, 16, .median = LK_ON, .fill = true, .mask = true});
         for (int y = 0; y < ROWS; y++)
             for (int x = interior.x; x < interior.x + interior.width; x++)
                 assert_all_near(&p, ((box){x, y, 1, 1}), mask[y][x] ? 4 : NAN, 0.5F);
@@ -122,7 +124,8 @@ static void confidence_falls_with_noise_and_is_nothing_in_holes(void **) {
         match(&plain, (lk_stereo_options){method, .disparities = 16});
         match_with_maps(&rated, (lk_stereo_options){method, 16, .fill = true, .confidence = true});
         assert_true(mean_confidence(clean) > 0.95);
-        assert_true(mean_confidence(noisy) > 0.1 && mean_confidence(noisy) < mean_confidence(clean) - 0.03);
+        assert_true(mean_confidence(noisy) > 0.1 &&
+                    mean_confidence(noisy) < mean_confidence(clean) - 0.03);
         assert_true(count_near(&plain, everywhere, NAN, 0) > ROWS);
         for (int y = 0; y < ROWS; y++)
             for (int x = 0; x < COLUMNS; x++)

@@ -129,8 +129,7 @@ static lk_status cpu_create(const void *given, const lk_device *device, void **s
         return LK_ERROR_MEMORY;
     const stereo_settings *settings = &setup->settings;
     cpu->work.frame.settings = *settings;
-    cpu->matcher =
-        settings->paths ? sgm[device->isa] : sad_for(setup, device->isa);
+    cpu->matcher = settings->paths ? sgm[device->isa] : sad_for(setup, device->isa);
     cpu->filters = filters[device->isa];
     cpu->speckle = speckle[device->isa];
 

@@ -30,8 +30,8 @@ LK_INLINE void set_level(void *row, int pixel_bytes, int64_t x, int level) {
 }
 
 /* Moves the neighbourhood down, so that its last row is row y, which may be outside the image. */
-LK_INLINE void enter_row(const stereo_settings *settings, int pixel_bytes, stereo_image image, int y,
-                      neighbourhood *n) {
+LK_INLINE void enter_row(const stereo_settings *settings, int pixel_bytes, stereo_image image,
+                         int y, neighbourhood *n) {
     const int width = settings->width, reach = STEREO_CENSUS_REACH;
     const int above = (int)lk_clamp(y - 1, 0, settings->height - 1);
     const int middle = (int)lk_clamp(y, 0, settings->height - 1);
@@ -46,7 +46,8 @@ LK_INLINE void enter_row(const stereo_settings *settings, int pixel_bytes, stere
                               stereo_pixel(image, pixel_bytes, x, below)));
     for (int i = 0; i < reach; i++) {
         set_level(row, pixel_bytes, i, level_at(row, pixel_bytes, reach));
-        set_level(row, pixel_bytes, reach + width + i, level_at(row, pixel_bytes, reach + width - 1));
+        set_level(row, pixel_bytes, reach + width + i,
+                  level_at(row, pixel_bytes, reach + width - 1));
     }
 }
 
@@ -120,7 +121,8 @@ LK_INLINE int64_t encode_bytes(const stereo_settings *settings) {
     return padded_row_bytes(settings) * 2 * CENSUS_SIDE;
 }
 
-LK_INLINE void encode_with(const stereo_frame *frame, int pixel_bytes, lk_stereo_band band, void *scratch) {
+LK_INLINE void encode_with(const stereo_frame *frame, int pixel_bytes, lk_stereo_band band,
+                           void *scratch) {
     const stereo_settings *settings = &frame->settings;
     neighbourhood left, right;
     for (int i = 0; i < CENSUS_SIDE; i++) {

@@ -192,9 +192,20 @@ typedef struct leg {
     vector *lowest; /* gets each pixel's lowest total in each lane, if that is complete */
 } leg;
 
+/* Step i of a leg's run. It returns the least of the new sums in every lane. */
+LK_INLINE vector take_step(const terms *t, const leg *l, bool back, int64_t i, vector *sums,
+                           vector least, bool completes) {
+    const int64_t x = back ? l->run.pixels - 1 - i : i;
+    vector lowest;
+    least = lk_u8_all_lowest(advance(t, &l->run, x, sums, least, &lowest));
+    if (completes)
+        l->lowest[x] = lowest;
+    return least;
+}
+
 /* Each step waits for the least of the one before, so two paths take little longer than one. A
  * short range's sums stay in registers. */
-LK_INLINE void follow_with(form f, const walker *w, const leg *given, bool completes) {
+LK_INLINE void follow_with(form f, const walker *w, const leg *given, int steps, bool completes) {
     const terms t = terms_of(f, w);
     const leg legs[2] = {given[0], given[1]};
     vector held[2][SHORT_VECTORS], least[2];
@@ -204,20 +215,12 @@ LK_INLINE void follow_with(form f, const walker *w, const leg *given, bool compl
         for (int v = 0; v < f.vectors; v++)
             held[back][v] = legs[back].path.sums[v];
     }
-    for (int64_t i = 0; i < max(legs[0].run.pixels, legs[1].run.pixels); i++) {
+    for (int64_t i = 0; i < steps; i++)
 #pragma GCC unroll 2
-        for (int back = 0; back < 2; back++) {
-            const leg *l = &legs[back];
-            const int64_t x = back ? l->run.pixels - 1 - i : i;
-            if (i >= l->run.pixels)
-                continue;
-            vector lowest;
-            least[back] = lk_u8_all_lowest(advance(
-                &t, &l->run, x, f.vectors ? held[back] : l->path.sums, least[back], &lowest));
-            if (completes)
-                l->lowest[x] = lowest;
-        }
-    }
+        for (int back = 0; back < 2; back++)
+            least[back] =
+                take_step(&t, &legs[back], back, i, f.vectors ? held[back] : legs[back].path.sums,
+                          least[back], completes);
 #pragma GCC unroll 2
     for (int back = 0; back < 2; back++) {
         *legs[back].path.least = least[back][0];
@@ -226,13 +229,21 @@ LK_INLINE void follow_with(form f, const walker *w, const leg *given, bool compl
     }
 }
 
-/* Takes the first leg rightwards over its run, and the second leftwards over its own. */
+/* Takes the first leg rightwards over its run, and the second leftwards over its own, which may be
+ * a pixel longer or shorter. */
 static __attribute__((noinline)) void follow(const walker *w, const leg legs[2]) {
+    const int steps = min(legs[0].run.pixels, legs[1].run.pixels);
     if (legs[0].lowest) {
-        IN_FORM(w, follow_with, legs, true);
+        IN_FORM(w, follow_with, legs, steps, true);
     } else {
-        IN_FORM(w, follow_with, legs, false);
+        IN_FORM(w, follow_with, legs, steps, false);
     }
+    const terms any = terms_of((form){0, true}, w);
+    const bool back = legs[1].run.pixels > steps;
+    const leg *l = &legs[back];
+    if (l->run.pixels > steps)
+        *l->path.least =
+            take_step(&any, l, back, steps, l->path.sums, splat(*l->path.least), l->lowest)[0];
 }
 
 #endif

@@ -33,8 +33,8 @@ LK_INLINE int stereo_blur(int above, int pixel, int below) {
     return above + 2 * pixel + below;
 }
 
-LK_INLINE int stereo_level(const stereo_settings *settings, stereo_image image, int x, int y, int dx,
-                           int dy, bool inside) {
+LK_INLINE int stereo_level(const stereo_settings *settings, stereo_image image, int x, int y,
+                           int dx, int dy, bool inside) {
     return stereo_blur(stereo_neighbour(settings, image, x, y, dx, dy - 1, inside),
                        stereo_neighbour(settings, image, x, y, dx, dy, inside),
                        stereo_neighbour(settings, image, x, y, dx, dy + 1, inside));
@@ -51,8 +51,7 @@ LK_INLINE uint stereo_census(const stereo_settings *settings, stereo_image image
         for (int dx = -STEREO_CENSUS_REACH; dx <= STEREO_CENSUS_REACH; dx++)
             if (stereo_census_takes(dx, dy))
                 code = 2 * code +
-                       ((uint)(stereo_level(settings, image, x, y, dx, dy, inside) - centre) >>
-                        31);
+                       ((uint)(stereo_level(settings, image, x, y, dx, dy, inside) - centre) >> 31);
     }
     return code;
 }
