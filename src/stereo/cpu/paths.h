@@ -8,7 +8,7 @@
 #include "stereo/cpu/planes.h"
 
 enum {
-    SHORT_VECTORS = 4, /* a range of up to this many gets loops of its own */
+    SHORT_VECTORS = 8, /* a range of up to this many gets loops of its own */
     FORMS = 2 * (SHORT_VECTORS + 1)
 };
 
@@ -47,12 +47,12 @@ typedef struct form {
 } form;
 
 /* Calls `loop`, with a constant form before the other arguments. */
-#define IN_FORM(w, loop, ...)                                                                \
-    _Pragma("GCC unroll 16") for (int number = 0; number < FORMS;                            \
+#define IN_FORM(w, shift, loop, ...)                                                         \
+    _Pragma("GCC unroll 32") for (int number = 0; number < FORMS;                            \
                                   number++) if (number / 2 == ((w)->vectors <= SHORT_VECTORS \
                                                                    ? (w)->vectors            \
                                                                    : 0) &&                   \
-                                                number % 2 == ((w)->shift != 0))             \
+                                                number % 2 == ((shift) != 0))                \
         loop((form){number / 2, number % 2}, w, __VA_ARGS__)
 
 /* The pixels that a loop works on. */
@@ -93,7 +93,7 @@ LK_INLINE void weigh_with(form f, const walker *w, const uchar *left, const wind
 #pragma GCC unroll 8
         for (int i = 0; i < NIBBLES; i++)
             tables[i] = load((const lane *)w->distances[i > 0] + 8L * left[i * pitch + x]);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (int v = 0; v < count; v++, right += sizeof *windows) {
             vector costs = splat(STEREO_OUTSIDE_COST);
 #pragma GCC unroll 8
@@ -117,7 +117,7 @@ static __attribute__((noinline)) void weigh(const walker *w, int x, int y, const
             windows[v].pairs[i][1] = load(right + (v + 1) * LANES);
         }
     }
-    IN_FORM(w, weigh_with, plane_row(&p, LEFT_PLANES, y) + x, windows, *r);
+    IN_FORM(w, 0, weigh_with, plane_row(&p, LEFT_PLANES, y) + x, windows, *r);
 }
 
 /* A walker's constants, where no store can be thought to change them. */
@@ -141,7 +141,7 @@ LK_INLINE vector advance(const terms *t, const run *r, int64_t x, vector *sums, 
     const vector jump = splat(r->links[x]);
     vector before = splat(NO_COST), same = sums[0], lowest_sum = splat(NO_COST);
     *lowest = splat(NO_COST);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int v = 0; v < t->vectors; v++) {
         const vector after = v == t->vectors - 1 ? splat(NO_COST) : sums[v + 1];
         const vector near = lk_u8_add_capped(
@@ -181,7 +181,7 @@ LK_INLINE void cross_with(form f, const walker *w, run r, fronts paths, vector *
 /* Moves a path for each pixel on from the row before. */
 static __attribute__((noinline)) void cross(const walker *w, const run *r, fronts paths) {
     vector lowest_sums[BATCH];
-    IN_FORM(w, cross_with, *r, paths, lowest_sums);
+    IN_FORM(w, w->shift, cross_with, *r, paths, lowest_sums);
     find_lowest(lowest_sums, r->pixels, paths.least);
 }
 
@@ -234,9 +234,9 @@ LK_INLINE void follow_with(form f, const walker *w, const leg *given, int steps,
 static __attribute__((noinline)) void follow(const walker *w, const leg legs[2]) {
     const int steps = min(legs[0].run.pixels, legs[1].run.pixels);
     if (legs[0].lowest) {
-        IN_FORM(w, follow_with, legs, steps, true);
+        IN_FORM(w, w->shift, follow_with, legs, steps, true);
     } else {
-        IN_FORM(w, follow_with, legs, steps, false);
+        IN_FORM(w, w->shift, follow_with, legs, steps, false);
     }
     const terms any = terms_of((form){0, true}, w);
     const bool back = legs[1].run.pixels > steps;
