@@ -16,7 +16,9 @@ typedef uint64_t lk_ulong;
 
 #define LK_INLINE static inline __attribute__((always_inline))
 #define LK_GLOBAL
+#ifndef LK_UNROLL
 #define LK_UNROLL
+#endif
 
 #define lk_atomic_load(address) __atomic_load_n(address, __ATOMIC_RELAXED)
 #define lk_atomic_add(address, value) __atomic_fetch_add(address, value, __ATOMIC_RELAXED)

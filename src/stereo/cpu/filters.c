@@ -1,5 +1,6 @@
 /* The median and the fill on the CPU: the definition's arithmetic, in loops that the compiler
  * vectorises. The image's borders are left to the definition's own passes. */
+#define LK_UNROLL _Pragma("GCC unroll 16") /* or the loops around those would not vectorise */
 #include "stereo/cpu/kernels.h"
 
 #include "cpu/vector.h"
@@ -32,33 +33,55 @@ static void median(const stereo_frame *given, int y) {
     stereo_pass_median(&frame, width - 1, y);
 }
 
-/* `pixel_bytes` is a constant at each call. */
-LK_INLINE void elect_vector(stereo_frame frame, int pixel_bytes, int x, int y,
-                            float *restrict elected) {
-    frame.settings.pixel_bytes = pixel_bytes;
-    for (int i = 0; i < LANES; i++)
-        elected[i] = stereo_elect(&frame, x + i, y, true);
+/* stereo_filling() for LANES pixels. */
+static void fill_vector(const stereo_frame *frame, int x, int y, float *restrict fillings) {
+    const stereo_contrast contrast = *frame->contrast;
+    union {
+        lk_f32 vector;
+        float lanes[LANES];
+    } values[STEREO_VOTERS];
+    union {
+        lk_s32 vector;
+        int lanes[LANES];
+    } levels[STEREO_VOTERS];
+#pragma GCC unroll 16
+    for (int i = 0; i < STEREO_VOTERS; i++) {
+        const int64_t column = x + stereo_voter_dx(i) * STEREO_VOTER_SPACING;
+        const int row = y + stereo_voter_dy(i) * STEREO_VOTER_SPACING;
+        const uchar *pixels = frame->left.pixels + row * frame->left.stride;
+        values[i].vector = *(const lk_f32_unaligned *)(stereo_spare_row(frame, row) + column);
+        levels[i].vector = frame->settings.pixel_bytes == 1 ? lk_s32_load_u8(pixels + column)
+                                                            : lk_s32_load_u16(pixels + 2 * column);
+    }
+#pragma GCC unroll 1
+    for (int lane = 0; lane < LANES; lane++) {
+        float own_values[STEREO_VOTERS];
+        int own_levels[STEREO_VOTERS];
+#pragma GCC unroll 16
+        for (int i = 0; i < STEREO_VOTERS; i++) {
+            own_values[i] = values[i].lanes[lane];
+            own_levels[i] = levels[i].lanes[lane];
+        }
+        fillings[lane] = stereo_elect(contrast, own_values, own_levels);
+    }
 }
 
 /* Finishes the holes among LANES pixels whose voters are all in the image. */
 static void finish_vector(const stereo_frame *frame, int x, int y) {
-    float *row = stereo_disparity_row(frame, y);
-    const lk_f32 values = *(const lk_f32_unaligned *)(row + x);
+    const lk_f32 values = *(const lk_f32_unaligned *)(stereo_disparity_row(frame, y) + x);
     uint64_t holes = lk_f32_within(values, values, 0) ^ ((1U << LANES) - 1);
-    float elected[LANES];
-    if (holes && frame->settings.pixel_bytes == 1)
-        elect_vector(*frame, 1, x, y, elected);
-    else if (holes)
-        elect_vector(*frame, 2, x, y, elected);
+    float fillings[LANES];
+    if (holes && frame->settings.fill)
+        fill_vector(frame, x, y, fillings);
     for (; holes; holes &= holes - 1) {
         const int i = __builtin_ctzll(holes);
-        stereo_close_hole(frame, x + i, y, elected[i]);
+        stereo_close_hole(frame, x + i, y, frame->settings.fill ? fillings[i] : stereo_invalid());
     }
 }
 
 static void finish(const stereo_frame *frame, int y) {
     const stereo_settings *settings = &frame->settings;
-    const bool inside = settings->fill && y >= FILL_REACH && y < settings->height - FILL_REACH;
+    const bool inside = y >= FILL_REACH && y < settings->height - FILL_REACH;
     for (int x = 0; x < settings->width;) {
         if (inside && x >= FILL_REACH && x + LANES + FILL_REACH <= settings->width) {
             finish_vector(frame, x, y);

@@ -16,7 +16,7 @@ enum {
 
 /* A batch's costs. pick() reads a few lanes from either side of them. */
 typedef struct batch {
-    const lane *costs;    /* [pixel][slot], in falling order of disparity, padded with NO_COST */
+    lane *costs;          /* [pixel][slot], in falling order of disparity, padded with NO_COST */
     const vector *lowest; /* [pass][pixel]: the lowest cost in each lane */
     int64_t slots;
     int pixels;
@@ -138,28 +138,33 @@ static void decide_batch(stereo_settings settings, const picks *restrict p,
     }
 }
 
-/* The lowest cost that is not at the slot `winner` or beside it. */
-LK_INLINE uint find_rival(const lane *costs, int64_t slots, int winner) {
-    vector numbers;
-    for (int i = 0; i < LANES; i++)
-        numbers[i] = (lane)i;
-    vector least = splat(NO_COST);
-    for (int64_t slot = 0; slot < slots; slot += LANES) {
-        const vector first = splat((lane)lk_clamp(winner - 1 - slot, -3, LANES));
-        least = VECTOR(min)(least, load(costs + slot) | (vector)(numbers - first < 3));
-    }
-    const uint rival = VECTOR(lowest)(least);
-    return rival == NO_COST ? STEREO_NONE : rival;
-}
-
-/* Only the confidence needs the rival's cost, which takes a second look. Where the winner is not
- * the last slot below the bound or its neighbour, the pixel is dropped anyway. */
-static void rate_batch(const batch *b, const picks *p, float *confidence) {
+/* Only the confidence needs the rival's cost, which takes a second look, with the winner and its
+ * neighbours struck out meanwhile. Where the winner is neither the last slot below the bound nor
+ * the one before, the pixel is dropped anyway. */
+static void rate_batch(const batch *b, const picks *p, float *restrict confidence) {
+    lane *struck[BATCH][3], saved[BATCH][3], rivals[BATCH];
+    vector lowest[BATCH];
     for (int x = 0; x < b->pixels; x++) {
         const int winner = p->last[x] - (p->near[x][NEAR_BEFORE] != p->lowest[x]);
-        confidence[x] =
-            stereo_confidence(p->lowest[x], find_rival(b->costs + x * b->slots, b->slots, winner));
+        for (int i = 0; i < 3; i++) {
+            struck[x][i] = b->costs + x * b->slots + lk_clamp(winner - 1 + i, 0, b->slots - 1);
+            saved[x][i] = *struck[x][i];
+        }
+        for (int i = 0; i < 3; i++)
+            *struck[x][i] = NO_COST;
     }
+    for (int x = 0; x < b->pixels; x++) {
+        vector least = splat(NO_COST);
+        for (int64_t slot = 0; slot < b->slots; slot += LANES)
+            least = VECTOR(min)(least, load(b->costs + x * b->slots + slot));
+        lowest[x] = least;
+        for (int i = 0; i < 3; i++)
+            *struck[x][i] = saved[x][i];
+    }
+    find_lowest(lowest, b->pixels, rivals);
+    for (int x = 0; x < b->pixels; x++)
+        confidence[x] =
+            stereo_confidence(p->lowest[x], rivals[x] == NO_COST ? STEREO_NONE : rivals[x]);
 }
 
 /* Writes the disparities of a batch that starts at (x, y), and leaves its costs in `p`. */

@@ -206,8 +206,7 @@ static void place_legs(int width, bool past_middle, int steps, int x[2], int pix
 static void publish_leg(const sweep *s, const workspace *space, const leg *l, int x, int y) {
     static const lane no_texture[BATCH];
     const stereo_frame *frame = &s->work->frame;
-    const batch b = {(const lane *)l->run.new_totals, l->lowest, s->walker->planes.slots,
-                     l->run.pixels};
+    const batch b = {(lane *)l->run.new_totals, l->lowest, s->walker->planes.slots, l->run.pixels};
     alignas(LK_CACHE_LINE) picks p = {0};
     publish_batch(frame, &frame->settings, &b, no_texture, x, y, &p);
     memcpy(space->lowest + x, p.lowest, (size_t)b.pixels);

@@ -8,9 +8,9 @@
 
 enum {
     /* Voters lie in a diamond, far enough apart to outvote the streak that one bad end leaves. */
+    STEREO_VOTERS = 13,
     STEREO_VOTER_REACH = 2,
-    STEREO_VOTER_SPACING = 4,
-    STEREO_VOTERS = 2 * STEREO_VOTER_REACH * (STEREO_VOTER_REACH + 1) + 1
+    STEREO_VOTER_SPACING = 4
 };
 
 /* Copies pixels [from, to) of a row to the spare map, bridging their holes, given the nearest valid
@@ -41,42 +41,38 @@ LK_INLINE void stereo_pass_bridge(const stereo_frame *frame, int y) {
     stereo_bridge(frame, y, 0, frame->settings.width, stereo_invalid(), stereo_invalid());
 }
 
+/* Where a voter is from the hole, in spacings. They are numbered along rows of 1, 3, 5, 3 and 1, so
+ * the middle one is the hole itself. */
+LK_INLINE int stereo_voter_dy(int voter) {
+    return (voter > 0) + (voter > 3) + (voter > 8) + (voter > 11) - STEREO_VOTER_REACH;
+}
+
+LK_INLINE int stereo_voter_dx(int voter) {
+    const int dy = stereo_voter_dy(voter);
+    return abs(dy) == STEREO_VOTER_REACH ? 0 : voter - STEREO_VOTERS / 2 - 4 * dy;
+}
+
 /* The smallest value that, with those below it, has half of the weight; NaN if there is none.
- * `inside` is as for stereo_neighbour(). It has no branch, so that a loop of these vectorises. */
-LK_INLINE float stereo_elect(const stereo_frame *frame, int x, int y, bool inside) {
-    const stereo_settings *settings = &frame->settings;
-    const stereo_contrast contrast = *frame->contrast;
-    const int centre = stereo_pixel(frame->left, settings->pixel_bytes, x, y);
-    float values[STEREO_VOTERS];
+ * `levels` are the voters' pixels. It has no branch, so that a loop of these vectorises. */
+LK_INLINE float stereo_elect(stereo_contrast contrast, const float *values, const int *levels) {
     int weights[STEREO_VOTERS];
     int total = 0;
-    int count = 0;
     LK_UNROLL
-    for (int j = -STEREO_VOTER_REACH; j <= STEREO_VOTER_REACH; j++) {
-        LK_UNROLL
-        for (int i = -STEREO_VOTER_REACH; i <= STEREO_VOTER_REACH; i++) {
-            if (abs(i) + abs(j) > STEREO_VOTER_REACH)
-                continue;
-            const int column = stereo_step(x, i * STEREO_VOTER_SPACING, settings->width, inside);
-            const int row = stereo_step(y, j * STEREO_VOTER_SPACING, settings->height, inside);
-            const int level = stereo_pixel(frame->left, settings->pixel_bytes, column, row);
-            const int weight = STEREO_FULL_EDGE - stereo_edge(contrast, centre, level);
-            values[count] = stereo_spare_row(frame, row)[column];
-            weights[count] = stereo_is_valid(values[count]) ? weight : 0;
-            total += weights[count++];
-        }
+    for (int i = 0; i < STEREO_VOTERS; i++) {
+        const int edge = stereo_edge(contrast, levels[STEREO_VOTERS / 2], levels[i]);
+        weights[i] = (STEREO_FULL_EDGE - edge) & -(int)stereo_is_valid(values[i]);
+        total += weights[i];
     }
-    float elected = stereo_invalid();
+    float elected = -STEREO_FARTHEST;
     LK_UNROLL
     for (int i = 0; i < STEREO_VOTERS; i++) {
         int support = 0;
         LK_UNROLL
         for (int j = 0; j < STEREO_VOTERS; j++)
-            support += values[j] <= values[i] ? weights[j] : 0;
-        const bool better = stereo_is_valid(values[i]) & !(elected <= values[i]);
-        elected = (better & (2 * support >= total)) ? values[i] : elected;
+            support += weights[j] & -(int)(values[j] <= values[i]);
+        elected = ((values[i] < elected) & (2 * support >= total)) ? values[i] : elected;
     }
-    return elected;
+    return elected < -STEREO_FARTHEST ? elected : stereo_invalid();
 }
 
 LK_INLINE void stereo_close_hole(const stereo_frame *frame, int x, int y, float value) {
@@ -86,12 +82,27 @@ LK_INLINE void stereo_close_hole(const stereo_frame *frame, int x, int y, float 
         stereo_disparity_row(frame, y)[x] = value;
 }
 
+LK_INLINE float stereo_filling(const stereo_frame *frame, int x, int y) {
+    const stereo_settings *settings = &frame->settings;
+    float values[STEREO_VOTERS];
+    int levels[STEREO_VOTERS];
+    LK_UNROLL
+    for (int i = 0; i < STEREO_VOTERS; i++) {
+        const int column =
+            stereo_step(x, stereo_voter_dx(i) * STEREO_VOTER_SPACING, settings->width, false);
+        const int row =
+            stereo_step(y, stereo_voter_dy(i) * STEREO_VOTER_SPACING, settings->height, false);
+        values[i] = stereo_spare_row(frame, row)[column];
+        levels[i] = stereo_pixel(frame->left, settings->pixel_bytes, column, row);
+    }
+    return stereo_elect(*frame->contrast, values, levels);
+}
+
 /* A hole has no confidence, whether it is filled or not. */
 LK_INLINE void stereo_pass_finish(const stereo_frame *frame, int x, int y) {
     if (!stereo_is_valid(stereo_disparity_row(frame, y)[x]))
         stereo_close_hole(frame, x, y,
-                          frame->settings.fill ? stereo_elect(frame, x, y, false)
-                                               : stereo_invalid());
+                          frame->settings.fill ? stereo_filling(frame, x, y) : stereo_invalid());
 }
 
 #endif

@@ -6,8 +6,6 @@
 #include "stereo/definition/steps.h"
 #endif
 
-#define STEREO_FARTHEST (-1e9F)
-
 typedef struct stereo_trio {
     float low;
     float middle;

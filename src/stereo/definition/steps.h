@@ -7,6 +7,7 @@
 #endif
 
 #define STEREO_NONE 0xFFFFFFFFU /* the cost of no candidate; no claim */
+#define STEREO_FARTHEST (-1e9F) /* below any disparity */
 
 enum {
     STEREO_RANK_REACH = 2, /* of the prefilter: less picks up more noise, and more blurs edges */
@@ -168,12 +169,18 @@ LK_INLINE float stereo_decide(const stereo_settings *settings, stereo_winner win
     return (ambiguous | (texture < settings->texture)) ? stereo_invalid() : disparity;
 }
 
-/* 1 - cost / rival, rounded up to a 256th. */
+/* 1 - cost / rival, rounded up to a 256th, by long division as above. */
 LK_INLINE float stereo_confidence(uint cost, uint rival) {
-    if (rival == STEREO_NONE)
-        return 1;
-    const uint share = rival ? (uint)((lk_ulong)cost * 256 / rival) : 256;
-    return (float)(256 - share) * (1.0F / 256);
+    const int divisor = (int)(rival & 0x3FFFFFFF);
+    int rest = (int)cost;
+    int share = 0;
+    LK_UNROLL
+    for (int bit = 0; bit <= 8; bit++) {
+        const int short_of = (rest - divisor) >> 31;
+        share = 2 * share + 1 + short_of;
+        rest = 2 * (rest - (divisor & ~short_of));
+    }
+    return rival == STEREO_NONE ? 1.0F : (float)max(256 - share, 0) * (1.0F / 256);
 }
 
 /* The left-right check. Each match claims the right pixel that it lands on. The cheapest claim is
