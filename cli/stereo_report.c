@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    MAX_HINTS = 2, /* one about the rows, one about the range */
+    MAX_HINTS = 3, /* about the rows, the range and the mask */
     RANGE_STEP = 16,
     SPARSE_DENSITY = 35 /* percent; good pairs have about twice this */
 };
@@ -33,6 +33,16 @@ static void suggest_range(const lk_stereo_job *job, char *text, size_t size) {
         snprintf(text, size, "--disparities %d", count);
     else
         snprintf(text, size, "--min-disparity %d --disparities %d", first, count);
+}
+
+static double share_kept(const lk_array *mask) {
+    int64_t kept = 0;
+    for (int64_t y = 0; y < mask->shape[0]; y++) {
+        const uint8_t *row = lk_array_row(mask, y);
+        for (int64_t x = 0; x < mask->shape[1]; x++)
+            kept += row[x] != 0;
+    }
+    return (double)kept / (double)(mask->shape[0] * mask->shape[1]);
 }
 
 static int word_hints(const lk_stereo_job *job, hint hints[MAX_HINTS]) {
@@ -62,7 +72,8 @@ static int word_hints(const lk_stereo_job *job, hint hints[MAX_HINTS]) {
                  range);
         next++->kind = "range_short";
     }
-    if (next == hints && job->scores.density < SPARSE_DENSITY) {
+    const double kept = o->mask ? share_kept(&job->mask) : 1;
+    if (next == hints && job->scores.density < SPARSE_DENSITY * kept) {
         snprintf(
             next->text, sizeof next->text,
             "few pixels matched. Check that the pair is rectified, that the left image comes first "
@@ -71,6 +82,10 @@ static int word_hints(const lk_stereo_job *job, hint hints[MAX_HINTS]) {
                                        : "a larger --p1 and --p2");
         next++->kind = "sparse";
     }
+    if (o->mask && (kept == 0 || kept == 1))
+        *next++ =
+            (hint){"mask", "the mask keeps every pixel or none. It must be black where pixels are "
+                           "to be left out, and transparency does not count"};
     return (int)(next - hints);
 }
 
@@ -150,6 +165,24 @@ static const char *find_piped(const lk_stereo_job *job) {
     return job->outputs[LK_DISPARITY];
 }
 
+/* It shows a baseline in the wrong unit, and disparities that have no depth. */
+static void word_nearest(const lk_stereo_job *job, char *text, size_t size) {
+    const lk_array *map = &job->maps[LK_DISPARITY];
+    float largest = -INFINITY, depth = NAN;
+    for (int64_t y = 0; y < map->shape[0]; y++) {
+        const float *row = lk_array_row(map, y);
+        for (int64_t x = 0; x < map->shape[1]; x++)
+            largest = row[x] > largest ? row[x] : largest;
+    }
+    const lk_array from = lk_array_image(&largest, LK_F32, 1, 1);
+    const lk_array to = lk_array_image(&depth, LK_F32, 1, 1);
+    if (lk_depth_compute(NULL, &job->calibration.camera, &from, &to, NULL) == LK_OK &&
+        !isnan(depth))
+        snprintf(text, size, "the nearest point is at %.4g m", depth);
+    else
+        snprintf(text, size, "no pixel has a depth");
+}
+
 static void say_result(const lk_stereo_job *job, const char *piped, const lk_device_info *device) {
     const lk_common *common = &job->common;
     const lk_stereo_options *o = lk_stereo_plan_options(job->plan);
@@ -161,10 +194,13 @@ static void say_result(const lk_stereo_job *job, const char *piped, const lk_dev
                job->outputs[LK_DISPARITY], shape[1], shape[0], o->min_disparity,
                o->min_disparity + o->disparities - 1, scores->density, 1e3 * job->seconds.run,
                device->name);
+    char nearest[64] = "";
+    if (lk_stereo_job_needs_camera(job) && !common->quiet)
+        word_nearest(job, nearest, sizeof nearest);
     for (int i = LK_DEPTH; i < LK_STEREO_OUTPUTS; i++)
         if (job->outputs[i])
-            lk_cli_say(common, piped, "%s: focal length %g, baseline %g m, doffs %g",
-                       job->outputs[i], camera->focal, camera->baseline, camera->doffs);
+            lk_cli_say(common, piped, "%s: focal length %g, baseline %g m, doffs %g; %s",
+                       job->outputs[i], camera->focal, camera->baseline, camera->doffs, nearest);
     if (!job->inputs[LK_TRUTH])
         return;
     if (isnan(scores->bad2))

@@ -86,11 +86,13 @@ def census(image):
 
 
 def census_costs(left, right, first, count):
-    """In how many of 24 comparisons two pixels differ, as [y, x, d - first]; 8 off the image."""
+    """In how many of 24 comparisons two pixels differ, as [y, x, d - first]; at most 10 outside."""
     ours, theirs = (census(image) for image in (left, right))
     columns = np.arange(left.shape[1])[:, None] - np.arange(first, first + count)
     distances = (ours[..., None] != theirs.take(columns, 2, mode="clip")).sum(axis=0)
-    return np.where((columns >= 0) & (columns < left.shape[1]), distances, 8)
+    return np.where(
+        (columns >= 0) & (columns < left.shape[1]), distances, np.minimum(distances, 10)
+    )
 
 
 def path_costs(costs, jumps, p1, dx):

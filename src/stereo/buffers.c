@@ -26,10 +26,10 @@ lk_stereo_sizes lk_stereo_sizes_of(const stereo_settings *settings, int sample_b
     }};
 }
 
-static double total_bytes(const lk_stereo_sizes *sizes) {
-    double total = 0;
+int64_t lk_stereo_total_bytes(const lk_stereo_sizes *sizes) {
+    int64_t total = 0;
     for (int i = 0; i < LK_STEREO_BUFFERS; i++)
-        total += (double)sizes->bytes[i];
+        total += sizes->bytes[i];
     return total;
 }
 
@@ -38,13 +38,15 @@ lk_status lk_stereo_explain(lk_status status, const stereo_settings *settings,
     if (status != LK_ERROR_MEMORY)
         return status;
     return LK_FAIL(status, "%dx%d with %d disparities needs %.2f GB%s: %s", settings->width,
-                   settings->height, settings->disparities, total_bytes(sizes) / 1e9,
+                   settings->height, settings->disparities,
+                   (double)lk_stereo_total_bytes(sizes) / 1e9,
                    settings->paths ? " (fewer disparities, or the method sad, need less)" : "",
                    lk_error_message());
 }
 
 static lk_status allocate_all(const lk_stereo_sizes *sizes, void **buffers) {
-    if (total_bytes(sizes) > LK_ROOM_SMALL_BYTES && total_bytes(sizes) > (double)lk_room_bytes())
+    const int64_t total = lk_stereo_total_bytes(sizes);
+    if (total > LK_ROOM_SMALL_BYTES && total > lk_room_bytes())
         return LK_FAIL(LK_ERROR_MEMORY, "the host has %.2f GB of memory",
                        (double)lk_room_bytes() / 1e9);
     for (int i = 0; i < LK_STEREO_BUFFERS; i++) {

@@ -26,6 +26,8 @@ typedef struct lk_stereo_sizes {
 /* What the definition needs. A tuned body starts from these. */
 lk_stereo_sizes lk_stereo_sizes_of(const stereo_settings *settings, int sample_bytes);
 
+int64_t lk_stereo_total_bytes(const lk_stereo_sizes *sizes);
+
 /* Puts the job and all that it needs before the message of a failure to get that memory. */
 lk_status lk_stereo_explain(lk_status status, const stereo_settings *settings,
                             const lk_stereo_sizes *sizes);

@@ -82,6 +82,24 @@ def test_a_pair_beyond_diagnosis_gets_the_general_hint():
     assert list(hints(left, lowered(right, 60))) == ["sparse"]
 
 
+def test_a_mask_is_no_reason_for_a_hint_unless_it_does_nothing():
+    left, right, _ = make_pair(240, 320)
+    mask = np.zeros((240, 320, 4), np.uint8)
+    mask[100:140, 100:200] = 255
+    cv2.imwrite("mask.png", mask)
+    assert hints(left, right, "--mask", "mask.png") == {}
+    mask[..., :3] = 255
+    cv2.imwrite("mask.png", mask)
+    assert "transparency" in hints(left, right, "--mask", "mask.png")["mask"]
+
+
+def test_the_summary_shows_depths_that_are_absurd_or_missing():
+    rig = ("left.png", "right.png", "-o", "d.npy", "--depth", "z.png", "--focal", 100, "--raw")
+    one = ("--disparities", 1, "--min-disparity")
+    assert "point is at 4000 m" in lockstep("stereo", *rig, "--baseline", 160, *one, 4).stdout
+    assert "no pixel has a depth" in lockstep("stereo", *rig, "--baseline", 1, *one, -4).stdout
+
+
 def test_a_range_that_starts_too_high():
     left, right, _ = make_pair(240, 320)
     text = hints(left, right, "--min-disparity", 9, "--disparities", 16)["range_short"]

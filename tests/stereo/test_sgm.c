@@ -27,6 +27,14 @@ static void it_crosses_a_plain_patch_where_block_matching_leaves_a_hole(void **)
     assert_all_near(&p, patch, 9, 0.25F);
 }
 
+static void a_blank_pair_has_no_answer(void **) {
+    for (int first = -20; first <= 20; first += 20) {
+        pair p = {0};
+        match(&p, (lk_stereo_options){LK_STEREO_SGM, 30, .min_disparity = first});
+        assert_all_near(&p, everywhere, NAN, 0);
+    }
+}
+
 /* A code keeps only the order of pixels, and penalties follow the left image alone. */
 static void gain_and_offset_in_the_right_image_changes_no_bit(void **) {
     pair dim = card_before_wall();
@@ -82,7 +90,7 @@ static void work_that_cannot_fit_is_refused_with_its_size(void **) {
         if (lk_device_open(&(lk_device_options){.name = names[i]}, &device) != LK_OK)
             continue;
         assert_fails(lk_stereo_plan_create(device, &like, &options, &plan), LK_ERROR_MEMORY,
-                     "100000x2000 with 16000 disparities needs 320");
+                     "100000x2000 with 16000 disparities needs 32");
         lk_device_close(device);
     }
 }
@@ -94,10 +102,7 @@ static void a_gpu_takes_little_over_a_byte_a_cell_for_all_paths(void **) {
     assert_ok(lk_stereo_setup_create(
         &like, &(lk_stereo_options){LK_STEREO_SGM, 320, .paths = 8, .fill = true}, &setup));
     lk_sgm_lay_out(&setup.settings, &sizes);
-    int64_t bytes = 0;
-    for (int i = 0; i < LK_STEREO_BUFFERS; i++)
-        bytes += sizes.bytes[i];
-    assert_true((double)bytes < 1.15 * 4000 * 6000 * 320);
+    assert_true((double)lk_stereo_total_bytes(&sizes) < 1.15 * 4000 * 6000 * 320);
 }
 
 int main(void) {
@@ -105,6 +110,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shifted_pair_gives_its_shift_with_either_count_of_paths),
         cmocka_unit_test(it_crosses_a_plain_patch_where_block_matching_leaves_a_hole),
+        cmocka_unit_test(a_blank_pair_has_no_answer),
         cmocka_unit_test(gain_and_offset_in_the_right_image_changes_no_bit),
         cmocka_unit_test(black_pixels_are_matched_like_any_others),
         cmocka_unit_test(its_options_settle_and_can_be_planned_again),

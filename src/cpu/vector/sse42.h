@@ -16,8 +16,8 @@ static inline lk_u8 lk_u8_all_lowest(lk_u8 a) {
 }
 
 static inline uint64_t lk_u8_below(lk_u8 a, lk_u8 b, lk_u8 bound) {
-    return ~(uint32_t)(_mm_movemask_epi8((__m128i)(a >= bound)) |
-                       (uint32_t)_mm_movemask_epi8((__m128i)(b >= bound)) << 16);
+    return ~((uint32_t)_mm_movemask_epi8((__m128i)(a >= bound)) |
+             (uint32_t)_mm_movemask_epi8((__m128i)(b >= bound)) << 16);
 }
 
 static inline lk_u8 lk_u8_mingle(lk_u8 a, lk_u8 b, int half) {

@@ -98,13 +98,18 @@ static lk_status allocate_runs(const stereo_frame *frame, lk_stereo_runs *runs) 
 static lk_status allocate(cpu_state *cpu) {
     lk_stereo_work *work = &cpu->work;
     lk_stereo_sizes sizes = lk_stereo_sizes_of(&work->frame.settings, 0);
-    sizes.bytes[LK_STEREO_CLAIMS] = 0;
     cpu->matcher->plan(work, &sizes);
+    sizes.bytes[LK_STEREO_CLAIMS] = work->threads * work->scratch_bytes; /* which has the claims */
     LK_TRY(lk_stereo_allocate(&sizes, cpu->buffers, &work->frame));
-    work->scratch = lk_allocate(work->threads * work->scratch_bytes);
-    if (!work->scratch)
-        return LK_ERROR_MEMORY;
+    work->scratch = cpu->buffers[LK_STEREO_CLAIMS];
     return work->frame.settings.speckle ? allocate_runs(&work->frame, &cpu->runs) : LK_OK;
+}
+
+/* Vectors that a short range would leave half empty only take more memory. */
+static const lk_stereo_matcher *sgm_for(int disparities, lk_isa isa) {
+    static const lk_stereo_matcher *const matchers[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_sgm);
+    const bool too_wide = isa == LK_ISA_AVX512 && 2 * disparities <= matchers[isa]->lanes;
+    return matchers[too_wide ? LK_ISA_AVX2 : isa];
 }
 
 static const lk_stereo_matcher *sad_for(const lk_stereo_setup *setup, lk_isa isa) {
@@ -121,7 +126,6 @@ static const lk_stereo_matcher *sad_for(const lk_stereo_setup *setup, lk_isa isa
 
 static lk_status cpu_create(const void *given, const lk_device *device, void **state) {
     const lk_stereo_setup *setup = given;
-    static const lk_stereo_matcher *const sgm[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_sgm);
     static const lk_stereo_speckle *const speckle[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_speckle);
     static const lk_stereo_filters *const filters[LK_ISA_COUNT] = LK_ISA_TABLE(lk_stereo_filters);
     cpu_state *cpu = *state = lk_allocate_zeroed(sizeof *cpu);
@@ -129,7 +133,8 @@ static lk_status cpu_create(const void *given, const lk_device *device, void **s
         return LK_ERROR_MEMORY;
     const stereo_settings *settings = &setup->settings;
     cpu->work.frame.settings = *settings;
-    cpu->matcher = settings->paths ? sgm[device->isa] : sad_for(setup, device->isa);
+    cpu->matcher =
+        settings->paths ? sgm_for(settings->disparities, device->isa) : sad_for(setup, device->isa);
     cpu->filters = filters[device->isa];
     cpu->speckle = speckle[device->isa];
 
@@ -143,7 +148,6 @@ static lk_status cpu_create(const void *given, const lk_device *device, void **s
 
 static void cpu_destroy(void *state) {
     cpu_state *cpu = state;
-    free(cpu->work.scratch);
     lk_stereo_release(cpu->buffers);
     free(cpu->runs.starts);
     free(cpu->runs.links);

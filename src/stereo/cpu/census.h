@@ -55,22 +55,26 @@ LK_INLINE int near_level(const neighbourhood *n, int pixel_bytes, int x, int dx,
     return level_at(n->rows[STEREO_CENSUS_REACH + dy], pixel_bytes, x + STEREO_CENSUS_REACH + dx);
 }
 
-/* Pixels [from, to) of one plane. `nibble` is a constant too. */
+/* Four bits of stereo_census(), whose order does not matter. `nibble` is a constant too. */
+LK_INLINE uchar nibble_at(const neighbourhood *n, int pixel_bytes, int nibble, int x) {
+    const int centre = near_level(n, pixel_bytes, x, 0, 0);
+    uint16_t bits = 0;
+    int bit = 0;
+#pragma GCC unroll 64
+    for (int i = 0; i < CENSUS_SIDE * CENSUS_SIDE; i++) {
+        const int dx = i % CENSUS_SIDE - STEREO_CENSUS_REACH;
+        const int dy = i / CENSUS_SIDE - STEREO_CENSUS_REACH;
+        if (stereo_census_takes(dx, dy) && bit++ / 4 == nibble)
+            bits = (uint16_t)(2 * bits + (near_level(n, pixel_bytes, x, dx, dy) < centre));
+    }
+    return (uchar)bits;
+}
+
+/* Pixels [from, to) of one plane. */
 LK_INLINE void encode_nibble(neighbourhood n, int pixel_bytes, int nibble, int from, int to,
                              uchar step, uchar *restrict plane) {
-    for (int x = from; x < to; x++) {
-        const int centre = near_level(&n, pixel_bytes, x, 0, 0);
-        uint16_t bits = 0;
-        int bit = 0;
-#pragma GCC unroll 64
-        for (int i = 0; i < CENSUS_SIDE * CENSUS_SIDE; i++) {
-            const int dx = i % CENSUS_SIDE - STEREO_CENSUS_REACH;
-            const int dy = i / CENSUS_SIDE - STEREO_CENSUS_REACH;
-            if (stereo_census_takes(dx, dy) && bit++ / 4 == nibble)
-                bits = (uint16_t)(2 * bits + (near_level(&n, pixel_bytes, x, dx, dy) < centre));
-        }
-        plane[x - from] = (uchar)(bits * step);
-    }
+    for (int x = from; x < to; x++)
+        plane[x - from] = (uchar)(nibble_at(&n, pixel_bytes, nibble, x) * step);
 }
 
 LK_INLINE void encode_links(const stereo_frame *frame, int pixel_bytes, int axis, int y,
@@ -92,14 +96,14 @@ LK_INLINE void encode_row(const stereo_frame *frame, int pixel_bytes, const neig
     const stereo_settings *settings = &frame->settings;
     const planes p = planes_of(settings, frame->left_plane);
     const int origin = stereo_plane_origin(settings, true);
-    const int from = (int)lk_clamp(0, origin, origin + p.pitch);
-    const int to = (int)lk_clamp(settings->width, from, origin + p.pitch);
 #pragma GCC unroll 8
     for (int nibble = 0; nibble < NIBBLES; nibble++) {
         uchar *plane = plane_row(&p, RIGHT_PLANES + nibble, y);
-        memset(plane, OUTSIDE_NIBBLE, (size_t)(from - origin));
-        encode_nibble(*right, pixel_bytes, nibble, from, to, 1, plane + (from - origin));
-        memset(plane + (to - origin), OUTSIDE_NIBBLE, (size_t)(origin + p.pitch - to));
+        memset(plane, nibble_at(right, pixel_bytes, nibble, 0), (size_t)p.from);
+        encode_nibble(*right, pixel_bytes, nibble, origin + (int)p.from, origin + (int)p.to, 1,
+                      plane + p.from);
+        memset(plane + p.to, nibble_at(right, pixel_bytes, nibble, settings->width - 1),
+               (size_t)(p.pitch - p.to));
         encode_nibble(*left, pixel_bytes, nibble, 0, settings->width, TABLE_STEP,
                       plane_row(&p, LEFT_PLANES + nibble, y));
     }
@@ -138,6 +142,13 @@ LK_INLINE void encode_with(const stereo_frame *frame, int pixel_bytes, lk_stereo
         if (settings->mask)
             mask_row(frame, y);
     }
+}
+
+static void cap_costs(const stereo_frame *frame) {
+    const planes p = planes_of(&frame->settings, frame->left_plane);
+    const int origin = stereo_plane_origin(&frame->settings, true);
+    for (int column = 0; column < p.pitch; column++)
+        most_costs(&p)[column] = (uchar)stereo_most_cost(frame, true, origin + column, 0);
 }
 
 static void encode(const stereo_frame *frame, lk_stereo_band band, void *scratch) {

@@ -41,7 +41,8 @@ static inline lk_stereo_band lk_stereo_band_at(const lk_stereo_work *work, int64
     return (lk_stereo_band){top, (int)((index + 1) * height / work->bands) - top};
 }
 
-static inline char *lk_stereo_scratch(const lk_stereo_work *work, int worker) {
+static inline __attribute__((returns_nonnull)) char *lk_stereo_scratch(const lk_stereo_work *work,
+                                                                       int worker) {
     return work->scratch + worker * work->scratch_bytes;
 }
 

@@ -33,7 +33,7 @@ static workspace lay_out(const stereo_settings *settings, int rows, char *scratc
     const int64_t pitch = lk_round_up(width + window + slots + PACKET_LANES, PACKET_LANES);
 
     const int64_t widest = lk_max(TILE_BYTES / (slots * (int64_t)sizeof(lane)), 4L * window);
-    workspace w = {.arena = {scratch},
+    workspace w = {.arena = {.start = scratch},
                    .width = width,
                    .tile =
                        (int)lk_round_up(lk_divide_up(width, lk_divide_up(width, widest)), BATCH),

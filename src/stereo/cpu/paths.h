@@ -19,9 +19,7 @@ typedef struct walker {
     int shift;
     int vectors; /* of a pixel */
     planes planes;
-    /* For each left nibble, its distance from every right one. The first nibble's have
-     * STEREO_OUTSIDE_COST taken off, so that adding it back gives that cost where all look up 0. */
-    vector distances[2][MASKED_NIBBLE + 1];
+    vector distances[MASKED_NIBBLE + 1]; /* of each left nibble from every right one */
 } walker;
 
 static void start_walker(const stereo_frame *frame, walker *w) {
@@ -33,11 +31,9 @@ static void start_walker(const stereo_frame *frame, walker *w) {
     w->vectors = (int)(w->planes.slots / LANES);
     for (int i = 0; i < LANES; i++)
         w->padding[i] = w->planes.slots - LANES + i < settings->disparities ? 0 : NO_COST;
-    for (int left = 0; left < MASKED_NIBBLE; left++) {
+    for (int left = 0; left < MASKED_NIBBLE; left++)
         for (int i = 0; i < LANES; i++)
-            w->distances[1][left][i] = (lane)stereo_code_distance((uint)left, (uint)i % 16);
-        w->distances[0][left] = w->distances[1][left] - STEREO_OUTSIDE_COST;
-    }
+            w->distances[left][i] = (lane)stereo_code_distance((uint)left, (uint)i % 16);
 }
 
 /* What is constant in a copy of a loop. */
@@ -46,14 +42,17 @@ typedef struct form {
     bool shifts;
 } form;
 
+#define EVERY_FORM _Pragma("GCC unroll 32")
+
 /* Calls `loop`, with a constant form before the other arguments. */
-#define IN_FORM(w, shift, loop, ...)                                                         \
-    _Pragma("GCC unroll 32") for (int number = 0; number < FORMS;                            \
-                                  number++) if (number / 2 == ((w)->vectors <= SHORT_VECTORS \
-                                                                   ? (w)->vectors            \
-                                                                   : 0) &&                   \
-                                                number % 2 == ((shift) != 0))                \
-        loop((form){number / 2, number % 2}, w, __VA_ARGS__)
+#define IN_FORM(w, shift, loop, ...)                                          \
+    do {                                                                      \
+        const int vectors = (w)->vectors <= SHORT_VECTORS ? (w)->vectors : 0; \
+        EVERY_FORM for (int number = 0; number < FORMS; number++) {           \
+            if (number / 2 == vectors && number % 2 == ((shift) != 0))        \
+                loop((form){number / 2, number % 2}, w, __VA_ARGS__);         \
+        }                                                                     \
+    } while (0)
 
 /* The pixels that a loop works on. */
 typedef struct run {
@@ -81,7 +80,6 @@ LK_INLINE int64_t windows_for(int64_t pixels, int vectors) {
     return lk_divide_up(pixels, LANES) + vectors - 1;
 }
 
-/* A masked pixel's costs are all alike, which is as good as 0. */
 LK_INLINE void weigh_with(form f, const walker *w, const uchar *left, const window *windows,
                           run r) {
     const int count = f.vectors ? f.vectors : w->vectors;
@@ -92,16 +90,26 @@ LK_INLINE void weigh_with(form f, const walker *w, const uchar *left, const wind
         vector tables[NIBBLES];
 #pragma GCC unroll 8
         for (int i = 0; i < NIBBLES; i++)
-            tables[i] = load((const lane *)w->distances[i > 0] + 8L * left[i * pitch + x]);
+            tables[i] = load((const lane *)w->distances + 8L * left[i * pitch + x]);
 #pragma GCC unroll 8
         for (int v = 0; v < count; v++, right += sizeof *windows) {
-            vector costs = splat(STEREO_OUTSIDE_COST);
+            vector costs = splat(0);
 #pragma GCC unroll 8
             for (int i = 0; i < NIBBLES; i++)
                 costs += lk_u8_lookup(tables[i], load(right + i * sizeof *windows->pairs));
             r.costs[x * count + v] = v == count - 1 ? costs | padding : costs;
             fetch_ahead(&r, (int64_t)x * count, v);
         }
+    }
+}
+
+static void cap_outside(const walker *w, const uchar *most, run r) {
+    const int count = w->vectors;
+    const vector padding = w->padding;
+    for (int x = 0; x < r.pixels; x++, r.costs += count) {
+        for (int v = 0; v < count; v++)
+            r.costs[v] = lk_u8_min(r.costs[v], load(most + x + v * LANES));
+        r.costs[count - 1] |= padding;
     }
 }
 
@@ -118,6 +126,8 @@ static __attribute__((noinline)) void weigh(const walker *w, int x, int y, const
         }
     }
     IN_FORM(w, 0, weigh_with, plane_row(&p, LEFT_PLANES, y) + x, windows, *r);
+    if (x < p.from || x + r->pixels + p.slots > p.to)
+        cap_outside(w, most_costs(&p) + x, *r);
 }
 
 /* A walker's constants, where no store can be thought to change them. */
@@ -215,12 +225,13 @@ LK_INLINE void follow_with(form f, const walker *w, const leg *given, int steps,
         for (int v = 0; v < f.vectors; v++)
             held[back][v] = legs[back].path.sums[v];
     }
-    for (int64_t i = 0; i < steps; i++)
+    for (int64_t i = 0; i < steps; i++) {
 #pragma GCC unroll 2
         for (int back = 0; back < 2; back++)
             least[back] =
                 take_step(&t, &legs[back], back, i, f.vectors ? held[back] : legs[back].path.sums,
                           least[back], completes);
+    }
 #pragma GCC unroll 2
     for (int back = 0; back < 2; back++) {
         *legs[back].path.least = least[back][0];
@@ -233,11 +244,10 @@ LK_INLINE void follow_with(form f, const walker *w, const leg *given, int steps,
  * a pixel longer or shorter. */
 static __attribute__((noinline)) void follow(const walker *w, const leg legs[2]) {
     const int steps = min(legs[0].run.pixels, legs[1].run.pixels);
-    if (legs[0].lowest) {
+    if (legs[0].lowest)
         IN_FORM(w, w->shift, follow_with, legs, steps, true);
-    } else {
+    else
         IN_FORM(w, w->shift, follow_with, legs, steps, false);
-    }
     const terms any = terms_of((form){0, true}, w);
     const bool back = legs[1].run.pixels > steps;
     const leg *l = &legs[back];

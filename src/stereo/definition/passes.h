@@ -9,14 +9,13 @@
 #include "stereo/definition/regions.h"
 #endif
 
-LK_INLINE STEREO_SAMPLE stereo_plane_sample(const stereo_frame *frame, bool right, int column,
-                                            int row) {
+LK_INLINE uint stereo_plane_sample(const stereo_frame *frame, bool right, int column, int row) {
     const stereo_settings *settings = &frame->settings;
     const int x = column + stereo_plane_origin(settings, right);
     const int y = row - settings->window / 2;
     if (settings->paths)
-        return (STEREO_SAMPLE)stereo_code(frame, right, x, y);
-    return (STEREO_SAMPLE)stereo_sample(settings, right ? frame->right : frame->left, x, y);
+        return stereo_code(frame, right, x, y);
+    return (uint)stereo_sample(settings, right ? frame->right : frame->left, x, y);
 }
 
 /* For each sample of the planes. */

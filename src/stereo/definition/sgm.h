@@ -15,13 +15,14 @@ enum {
      * diamond scored better than squares of as many pixels, and than larger ones. */
     STEREO_CENSUS_REACH = 3,
     STEREO_CENSUS_BITS = 2 * STEREO_CENSUS_REACH * (STEREO_CENSUS_REACH + 1),
-    /* Of a candidate outside the right image: that of a doubtful match, so that paths decide. */
-    STEREO_OUTSIDE_COST = 32 - STEREO_CENSUS_BITS,
+    /* A candidate outside the right image has the code of the nearest pixel, so that on a blank
+     * image all tie. It costs at most what a doubtful match does, so that paths decide. */
+    STEREO_OUTSIDE_COST = 10,
     STEREO_MOST_TOTAL = 254
 };
 
-/* The code of a pixel outside the right image, and the left one of a pixel that is masked. */
-#define STEREO_NO_CODE (~0U << STEREO_CENSUS_BITS)
+/* Above a code is the most that its pixel's candidates may cost. */
+#define STEREO_CODE(census, most) ((census) | (uint)(most) << STEREO_CENSUS_BITS)
 
 LK_INLINE bool stereo_census_takes(int dx, int dy) {
     return (dx || dy) && abs(dx) + abs(dy) <= STEREO_CENSUS_REACH;
@@ -56,21 +57,25 @@ LK_INLINE uint stereo_census(const stereo_settings *settings, stereo_image image
     return code;
 }
 
-/* The same for any x, of the left image or the right. */
+/* The most that a candidate may cost for one of its pixels, which is in the left image or the
+ * right. */
+LK_INLINE int stereo_most_cost(const stereo_frame *frame, bool right, int x, int y) {
+    if (x < 0 || x >= frame->settings.width)
+        return STEREO_OUTSIDE_COST;
+    return !right && stereo_is_masked(frame, x, y) ? 0 : STEREO_CENSUS_BITS;
+}
+
+/* For any x. */
 LK_INLINE uint stereo_code(const stereo_frame *frame, bool right, int x, int y) {
-    if (x < 0 || x >= frame->settings.width || (!right && stereo_is_masked(frame, x, y)))
-        return STEREO_NO_CODE;
-    return stereo_census(&frame->settings, right ? frame->right : frame->left, x, y, false);
+    const int after_start = max(x, 0);
+    const int column = min(after_start, frame->settings.width - 1);
+    return STEREO_CODE(
+        stereo_census(&frame->settings, right ? frame->right : frame->left, column, y, false),
+        stereo_most_cost(frame, right, x, y));
 }
 
-/* All ones for STEREO_NO_CODE, and otherwise 0. */
-LK_INLINE uint stereo_code_is_absent(uint code) {
-    return (uint)((int)code >> 31);
-}
-
-/* The own cost of a left pixel that is not masked. Those of one that is are all 0. */
 LK_INLINE uint stereo_code_distance(uint left, uint right) {
-    return (uint)lk_count_word_bits(right ^ (left & ~stereo_code_is_absent(right)));
+    return (uint)lk_count_word_bits((left ^ right) & ((1U << STEREO_CENSUS_BITS) - 1));
 }
 
 /* The penalty for a jump between pixels of these values: a quarter of p2 across a full edge. */
@@ -107,8 +112,10 @@ LK_INLINE int stereo_line_column(const stereo_settings *settings, int axis, int 
 LK_INLINE uint stereo_own_cost(const stereo_frame *frame, int x, int y, int index) {
     const lk_long place = stereo_plane_place(frame, x, y);
     const uint left = frame->left_plane[place];
-    return stereo_code_distance(left, frame->right_plane[place + frame->settings.reach - index]) &
-           ~stereo_code_is_absent(left);
+    const uint right = frame->right_plane[place + frame->settings.reach - index];
+    const uint most = min(left, right) >> STEREO_CENSUS_BITS;
+    const uint distance = stereo_code_distance(left, right);
+    return min(distance, most);
 }
 
 LK_INLINE LK_GLOBAL uchar *stereo_totals(const stereo_frame *frame, int x, int y) {

@@ -20,6 +20,7 @@ typedef struct step {
 
 typedef struct gpu_state {
     lk_gpu_job *job;
+    lk_device_info info;
     stereo_settings settings;
     void *buffers[LK_STEREO_BUFFERS];
     lk_gpu_program *filters;
@@ -38,8 +39,12 @@ static lk_gpu_grid line_of(int64_t groups, int items) {
     return (lk_gpu_grid){.groups = {(int)groups, 1}, .items = {items, 1}};
 }
 
+/* Some drivers promise more than they have, so long as each buffer fits. */
 static lk_status allocate(gpu_state *gpu, const lk_stereo_sizes *sizes) {
     lk_status status = LK_OK;
+    if (lk_stereo_total_bytes(sizes) > gpu->info.memory_bytes)
+        status = LK_FAIL(LK_ERROR_MEMORY, "%s has %.2f GB of memory", gpu->info.name,
+                         (double)gpu->info.memory_bytes / 1e9);
     for (int i = 0; i < LK_STEREO_BUFFERS && status == LK_OK; i++)
         if (sizes->bytes[i])
             status = lk_gpu_job_allocate(gpu->job, sizes->bytes[i], &gpu->buffers[i]);
@@ -69,8 +74,6 @@ static lk_status add_filter(gpu_state *gpu, const char *name, int64_t groups, in
     return add_step(gpu, gpu->filters, name, line_of(groups, STEREO_ITEMS), 0, count);
 }
 
-static_assert((int)STEREO_SURVEY_ROWS == STEREO_ITEMS, "the survey is one group");
-
 static lk_status plan_survey(gpu_state *gpu) {
     const bool needed = stereo_pass_is_needed(&gpu->settings, STEREO_SURVEY);
     return needed ? add_filter(gpu, "stereo_survey", 1, 1) : LK_OK;
@@ -97,8 +100,8 @@ static lk_status plan_filters(gpu_state *gpu) {
     return LK_OK;
 }
 
-static lk_status add_walk(gpu_state *gpu, int axis, int axes, bool is_gpu) {
-    const lk_sgm_shape shape = lk_sgm_shape_choose(&gpu->settings, axis, is_gpu);
+static lk_status add_walk(gpu_state *gpu, int axis, int axes) {
+    const lk_sgm_shape shape = lk_sgm_shape_choose(&gpu->settings, axis, gpu->info.is_gpu);
     const lk_gpu_source source = lk_sgm_walk_source(&shape);
     const int lines = stereo_pass_extent(&gpu->settings, STEREO_WALK + axis).rows;
     lk_gpu_program *program = NULL;
@@ -108,7 +111,7 @@ static lk_status add_walk(gpu_state *gpu, int axis, int axes, bool is_gpu) {
                     axes);
 }
 
-static lk_status plan_sgm(gpu_state *gpu, bool is_gpu) {
+static lk_status plan_sgm(gpu_state *gpu) {
     stereo_settings *settings = &gpu->settings;
     lk_stereo_sizes sizes;
     const int64_t rows = lk_sgm_lay_out(settings, &sizes);
@@ -119,10 +122,10 @@ static lk_status plan_sgm(gpu_state *gpu, bool is_gpu) {
     lk_gpu_program *program = NULL;
     LK_TRY(lk_gpu_job_build(gpu->job, &source, &program));
     LK_TRY(add_step(gpu, program, "stereo_encode", line_of(groups, STEREO_ITEMS), 0, 1));
-    LK_TRY(add_walk(gpu, STEREO_COLUMNS, 1, is_gpu));
+    LK_TRY(add_walk(gpu, STEREO_COLUMNS, 1));
     if (settings->paths == 2 * STEREO_AXES)
-        LK_TRY(add_walk(gpu, STEREO_FALLING, 2, is_gpu));
-    LK_TRY(add_walk(gpu, STEREO_ROWS, 1, is_gpu));
+        LK_TRY(add_walk(gpu, STEREO_FALLING, 2));
+    LK_TRY(add_walk(gpu, STEREO_ROWS, 1));
     return plan_filters(gpu);
 }
 
@@ -171,11 +174,10 @@ static lk_status gpu_create(const void *given, const lk_device *device, void **s
 
     const lk_gpu_limits *limits = lk_gpu_get_limits(device->gpu);
     const bool tuned = device->variant == LK_VARIANT_TUNED;
-    lk_device_info info;
-    lk_device_describe(device, &info);
+    lk_device_describe(device, &gpu->info);
     lk_stereo_shape shape;
     if (tuned && gpu->settings.paths && lk_sgm_is_tuned(&gpu->settings, limits))
-        return plan_sgm(gpu, info.is_gpu);
+        return plan_sgm(gpu);
     if (tuned && !gpu->settings.paths && lk_stereo_shape_choose(setup, limits, &shape))
         return plan_sad(gpu, setup, &shape);
     return plan_basic(gpu, limits);

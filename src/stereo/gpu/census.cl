@@ -9,9 +9,8 @@ LK_INLINE void encode_span(const stereo_frame *frame, bool right, int x, int y, 
         image.pixels += y * image.stride + x * PIXEL_BYTES;
         LK_UNROLL
         for (int j = 0; j < STEREO_PREPARE_ROWS; j++)
-            codes[j] = !right && stereo_is_masked(frame, x, y + j)
-                           ? STEREO_NO_CODE
-                           : stereo_census(settings, image, 0, j, true);
+            codes[j] = STEREO_CODE(stereo_census(settings, image, 0, j, true),
+                                   stereo_most_cost(frame, right, x, y + j));
         return;
     }
     LK_ROLLED
@@ -20,7 +19,7 @@ LK_INLINE void encode_span(const stereo_frame *frame, bool right, int x, int y, 
         for (int j = 1; j < STEREO_PREPARE_ROWS; j++)
             codes[j - 1] = codes[j];
         codes[STEREO_PREPARE_ROWS - 1] =
-            row < settings->height ? stereo_code(frame, right, x, row) : STEREO_NO_CODE;
+            row < settings->height ? stereo_code(frame, right, x, row) : 0;
     }
 }
 

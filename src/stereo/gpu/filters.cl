@@ -1,10 +1,11 @@
 /* The tuned survey, left-right check, median and fill. */
 
-/* One group, with a work-item for each row of the grid. */
-LK_KERNEL_SIZED(STEREO_SURVEY_ROWS, 1) stereo_survey(STEREO_PARAMETERS) {
+/* One group, whose work-items share the rows of the grid. */
+LK_KERNEL_SIZED(STEREO_ITEMS, 1) stereo_survey(STEREO_PARAMETERS) {
     LK_SHARED stereo_steps rows[STEREO_SURVEY_ROWS];
     const stereo_frame frame = STEREO_FRAME;
-    rows[lk_item_x()] = stereo_survey_row(&frame, lk_item_x());
+    for (int row = lk_item_x(); row < STEREO_SURVEY_ROWS; row += STEREO_ITEMS)
+        rows[row] = stereo_survey_row(&frame, row);
     lk_barrier();
     if (lk_item_x() > 0)
         return;

@@ -79,13 +79,14 @@ lk_sgm_shape lk_sgm_shape_choose(const stereo_settings *settings, int axis, bool
     const int resident = shape.slots > ROOMY_SLOTS ? ITEMS_A_UNIT / 2
                          : on_rows                 ? ROW_ITEMS_A_UNIT
                                                    : ITEMS_A_UNIT;
-    char pitch[32] = "(given.pitch - LANES * SLOTS)";
+    char pitch[32] = "given.pitch";
     if (is_gpu)
-        (void)snprintf(pitch, sizeof pitch, "%d", volume_pitch(settings));
+        (void)snprintf(pitch, sizeof pitch, "%d",
+                       volume_pitch(settings) + shape.lanes * shape.slots);
     (void)snprintf(shape.defines, sizeof shape.defines,
                    "#define AXIS %d\n#define DISPARITIES %d\n#define LANES %d\n#define SLOTS %d\n"
                    "#define LINES %d\n#define STEPS %d\n#define GROUPS_A_UNIT %d\n"
-                   "#define MASKED %d\n#define PATH_SHIFT %d\n#define VOLUME_PITCH %s\n"
+                   "#define MASKED %d\n#define PATH_SHIFT %d\n#define PITCH %s\n"
                    "#define NARROW 1\n#define PARTS %d\n#define PART_SLOTS %d\n",
                    min(axis, STEREO_FALLING), disparities, shape.lanes, shape.slots, shape.lines,
                    shape.steps, resident / items, settings->mask, settings->path_shift, pitch,

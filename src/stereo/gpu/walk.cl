@@ -47,6 +47,11 @@ typedef struct walker {
     uint sums[SLOTS];
 } walker;
 
+/* The volume's rows are shorter than the planes' by the candidates' reach. */
+LK_INLINE lk_long volume_place(const stereo_frame *frame, int x, int y) {
+    return ((lk_long)y * (frame->settings.pitch - LANES * SLOTS) + x) * PIXEL_QUADS;
+}
+
 LK_INLINE bool is_busy(const walker *w) {
     return w->is_real && (BUSY_LANES == LANES || w->lane < BUSY_LANES);
 }
@@ -59,8 +64,7 @@ LK_INLINE anchor anchor_at(const stereo_frame *frame, const walker *w, int x, in
     for (int j = 0; j < 4; j++)
         at.right[j] = frame->right_plane + row +
                       (right_place(&frame->settings, x + j) + (LANES - 1 - w->lane) * QUADS);
-    at.totals =
-        (LK_GLOBAL uint *)frame->volume + ((lk_long)y * VOLUME_PITCH + x) * PIXEL_QUADS + w->lane;
+    at.totals = (LK_GLOBAL uint *)frame->volume + volume_place(frame, x, y) + w->lane;
     return at;
 }
 
@@ -68,7 +72,7 @@ LK_INLINE anchor anchor_at(const stereo_frame *frame, const walker *w, int x, in
 LK_INLINE void load_stop(const stereo_frame *frame, const anchor *from, int dx, int dy,
                          bool has_totals, stop *at) {
     const lk_long down = stereo_plane_place(frame, 0, dy);
-    at->place = from->totals + ((lk_long)dy * VOLUME_PITCH + dx) * PIXEL_QUADS;
+    at->place = from->totals + volume_place(frame, dx, dy);
     at->left = from->left[down + dx];
     LK_UNROLL
     for (int j = 0; j < SLOTS; j++)
@@ -98,13 +102,18 @@ LK_INLINE void arrive(const stereo_frame *frame, walker *w, int end, int step, b
     }
 }
 
-/* Of candidate j of this work-item, at both ends. */
+LK_INLINE uint most_costs(uint code, uint back_code) {
+    return lk_bytes_to_halves(code, back_code, STEREO_CENSUS_BITS / 8, true);
+}
+
+/* stereo_own_cost() of candidate j of this work-item, at both ends. */
 LK_INLINE uint own_costs(const stop *ends, int j) {
-    const uint costs = stereo_code_distance(ends[0].left.x, ends[0].right[SLOTS - 1 - j]) +
-                       stereo_code_distance(ends[1].left.x, ends[1].right[SLOTS - 1 - j]) * 0x10000;
-    const uint masked = lk_bytes_pick(stereo_code_is_absent(ends[0].left.x),
-                                      stereo_code_is_absent(ends[1].left.x), 0x5410);
-    return MASKED ? costs & ~masked : costs;
+    const uint ahead = ends[0].right[SLOTS - 1 - j];
+    const uint back = ends[1].right[SLOTS - 1 - j];
+    const uint distances = stereo_code_distance(ends[0].left.x, ahead) +
+                           stereo_code_distance(ends[1].left.x, back) * 0x10000;
+    const uint costs = lk_halves_min(distances, most_costs(ahead, back));
+    return MASKED ? lk_halves_min(costs, most_costs(ends[0].left.x, ends[1].left.x)) : costs;
 }
 
 /* stereo_path_step() at both ends. */
@@ -219,7 +228,7 @@ LK_KERNEL_SIZED(ITEMS, GROUPS_A_UNIT) stereo_walk(STEREO_PARAMETERS) {
     lk_bound_registers(GROUPS_A_UNIT);
     stereo_frame frame = STEREO_FRAME;
     frame.settings.disparities = DISPARITIES;
-    frame.settings.pitch = VOLUME_PITCH + LANES * SLOTS;
+    frame.settings.pitch = PITCH;
     const int line = lk_group_x() * LINES + lk_item_x() / LANES;
     const int count = ON_ROWS ? given.height : given.width;
     const int middle = ((ON_ROWS ? given.width : given.height) + PIXELS - 1) / PIXELS * STEPS;
