@@ -1,5 +1,6 @@
 /* The command line of `lockstep bench`. */
 #include "bench.h"
+#include "stereo.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -16,16 +17,18 @@ static int given_or(int given, int otherwise) {
 }
 
 /* Gives the case a name if any of its options was given, and fills in the others. */
-static void complete_case(lk_case *c, int type) {
+static void complete_case(lk_case *c, int type, int method) {
     lk_stereo_options *o = &c->options.stereo;
-    if (type >= 0 || c->columns || c->rows || o->window || o->disparities || o->min_disparity ||
-        o->raw || o->prefilter || o->subpixel || o->texture || o->uniqueness || o->left_right ||
-        o->speckle || o->fill)
+    if (type >= 0 || method >= 0 || o->paths || o->median || c->columns || c->rows || o->window ||
+        o->disparities || o->min_disparity || o->raw || o->prefilter || o->subpixel || o->texture ||
+        o->uniqueness || o->left_right || o->speckle || o->fill)
         c->name = usual.name;
     c->type = type == 1 ? LK_U16 : usual.type;
     c->columns = given_or(c->columns, usual.columns);
     c->rows = given_or(c->rows, usual.rows);
-    o->window = given_or(o->window, usual.options.stereo.window);
+    o->method = method == LK_STEREO_SGM ? LK_STEREO_SGM : LK_STEREO_SAD;
+    if (o->method == LK_STEREO_SAD)
+        o->window = given_or(o->window, usual.options.stereo.window);
     o->disparities = given_or(o->disparities, usual.options.stereo.disparities);
 }
 
@@ -33,7 +36,7 @@ void lk_bench_parse(lk_bench_request *request, int argc, char **argv) {
     *request = (lk_bench_request){.effort = {.seconds = 0.2, .limit = 0.4}};
     lk_case *c = &request->custom;
     lk_stereo_options *o = &c->options.stereo;
-    int type = -1;
+    int type = -1, method = -1;
     const lk_option options[] = {
         {"case", "NAME", "time only this case of the table", .text = &request->case_name},
         {"isa", "NAME", "time only this instruction set of the CPU; else $LOCKSTEP_ISA",
@@ -47,7 +50,9 @@ void lk_bench_parse(lk_bench_request *request, int argc, char **argv) {
         {"height", "N", "of its images", .integer = &c->rows, .low = 1, .high = LK_STEREO_MAX_SIDE,
          .shown = &usual.rows},
         {"type", "u8|u16", "of their pixels (default u8)", .choice = &type},
-        {"window", "N", "its side", .integer = &o->window, .low = 1, .high = INT_MAX,
+        {"method", LK_METHOD_WORDS, "as for lockstep stereo", .choice = &method},
+        {"paths", "4|8", "of sgm", .integer = &o->paths, .low = 1, .high = INT_MAX},
+        {"window", "N", "its side, for sad", .integer = &o->window, .low = 1, .high = INT_MAX,
          .shown = &usual.options.stereo.window},
         {"disparities", "N", "how many", .integer = &o->disparities, .low = 1, .high = INT_MAX,
          .shown = &usual.options.stereo.disparities},
@@ -59,6 +64,7 @@ void lk_bench_parse(lk_bench_request *request, int argc, char **argv) {
         STEP("texture", o->texture),
         STEP("uniqueness", o->uniqueness),
         STEP("left-right", o->left_right),
+        {"median", "on|off", "as for lockstep stereo", .toggle = &o->median},
         STEP("speckle", o->speckle),
         {"fill", NULL, "as for lockstep stereo", .flag = &o->fill},
         {0},
@@ -76,7 +82,7 @@ void lk_bench_parse(lk_bench_request *request, int argc, char **argv) {
     request->effort.threads = request->common.device.threads;
     if (!request->isa)
         request->isa = getenv("LOCKSTEP_ISA");
-    complete_case(c, type);
+    complete_case(c, type, method);
     if (c->name && request->case_name)
         lk_cli_misuse("--case names a case of the table, which other options cannot change");
     for (int i = 0; i < request->common.operand_count; i++) {

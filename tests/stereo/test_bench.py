@@ -41,13 +41,19 @@ def test_every_available_device_is_timed_and_checked():
         assert row["work_per_second"] == pytest.approx(1e3 * row["work"] / median, rel=1e-3)
 
 
+def test_a_case_of_ones_own_can_be_semi_global():
+    options = ("--width", 90, "--height", 40, "--disparities", 16, "--method", "sgm", "--paths", 8)
+    found = rows(*options, "--device", "cpu", "--variant", "basic")
+    assert found["cpu:basic"]["description"].endswith("sgm, 16 disparities from 0, paths 8")
+
+
 def test_options_choose_targets_and_describe_the_case():
     assert list(rows(*TINY, "--device", "cpu", "--variant", "basic")) == ["cpu:basic"]
     options = ("--device", "cpu", "--variant", "tuned", "--isa", "scalar", "--type", "u16")
     found = rows(*TINY, *options, "--speckle", "off", "--uniqueness", 7)
     assert list(found) == ["cpu:scalar"]
     assert found["cpu:scalar"]["description"] == (
-        "150x40 uint16 scene, window 5, 16 disparities from 0, uniqueness 7, no speckle"
+        "150x40 uint16 scene, sad, 16 disparities from 0, window 5, uniqueness 7, no speckle"
     )
 
 
