@@ -10,7 +10,8 @@ struct lk_stereo_plan {
     lk_plan plan;
 };
 
-/* Fitted to the figures in docs/performance.md. */
+/* Fitted to the figures in docs/performance.md, but for SGM on a GPU, which is counted from its
+ * instructions and bytes. */
 static lk_work estimate_work(const lk_stereo_setup *setup) {
     const stereo_settings *settings = &setup->settings;
     const int64_t pixels = (int64_t)settings->width * settings->height;
@@ -21,7 +22,7 @@ static lk_work estimate_work(const lk_stereo_setup *setup) {
     const int bytes = 2 * settings->pixel_bytes + settings->mask +
                       (1 + settings->confidence) * (int)sizeof(float);
     return (lk_work){
-        .core_seconds = (0.08e-9 * sums + 0.09e-9 * paths) * cells + 9e-9 * (double)pixels,
+        .core_seconds = (0.08e-9 * sums + 0.1e-9 * paths) * cells + 9e-9 * (double)pixels,
         .plain_seconds = plain * cells,
         .gpu_seconds = (0.5e-12 * sums + 0.6e-12 * paths) * cells + 40e-12 * (double)pixels + 30e-6,
         .bytes = pixels * bytes};

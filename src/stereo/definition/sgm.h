@@ -11,8 +11,8 @@
 #endif
 
 enum {
-    /* A code compares a pixel with those this many steps away or fewer, along x and y together. The
-     * diamond scored better than squares of as many pixels, and than larger ones. */
+    /* A code compares a pixel with those this many steps away or fewer, along x and y together. A
+     * diamond spreads edges less than a square. */
     STEREO_CENSUS_REACH = 3,
     STEREO_CENSUS_BITS = 2 * STEREO_CENSUS_REACH * (STEREO_CENSUS_REACH + 1),
     /* A candidate outside the right image has the code of the nearest pixel, so that on a blank
