@@ -22,8 +22,7 @@ set_target_properties(lockstep_command PROPERTIES OUTPUT_NAME lockstep)
 if(LOCKSTEP_TESTS)
   add_executable(lockstep_faulty ${PROJECT_SOURCE_DIR}/tests/command/faulty_run.c)
   target_link_libraries(lockstep_faulty PRIVATE cli)
-  target_link_options(lockstep_faulty PRIVATE LINKER:--wrap=lk_stereo_run,--wrap=lk_sobel_run
-                      LINKER:--wrap=lk_stereo_run_maps
+  target_link_options(lockstep_faulty PRIVATE LINKER:--wrap=lk_stereo_run_maps,--wrap=lk_sobel_run
                       LINKER:--wrap=lk_spmv,--wrap=lk_closure_run,--wrap=lk_paths_run
                       LINKER:--wrap=lk_signal_stream_push,--wrap=lk_signal_stream_view)
   set_target_properties(lockstep_faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY

@@ -17,8 +17,12 @@ int64_t lk_room_bytes(void) {
     return limited ? (int64_t)space.rlim_cur : known;
 }
 
+bool lk_room_fits(double bytes) {
+    return bytes <= LK_ROOM_SMALL_BYTES || bytes <= (double)lk_room_bytes();
+}
+
 lk_status lk_room_need(double bytes, const char *what, const char *way_out) {
-    if (bytes <= LK_ROOM_SMALL_BYTES || bytes <= (double)lk_room_bytes())
+    if (lk_room_fits(bytes))
         return LK_OK;
     return LK_FAIL(LK_ERROR_MEMORY, "%s takes %.1f GB, but there are %.1f GB of memory%s%s", what,
                    bytes / 1e9, (double)lk_room_bytes() / 1e9, way_out ? ": " : "",

@@ -12,6 +12,8 @@ enum {
 /* The least of the machine's memory and the process's limits. */
 int64_t lk_room_bytes(void);
 
+bool lk_room_fits(double bytes);
+
 /* Fails unless `what`, as in "a matrix of distances", fits. `way_out` may be null. */
 lk_status lk_room_need(double bytes, const char *what, const char *way_out);
 

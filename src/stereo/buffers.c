@@ -45,8 +45,7 @@ lk_status lk_stereo_explain(lk_status status, const stereo_settings *settings,
 }
 
 static lk_status allocate_all(const lk_stereo_sizes *sizes, void **buffers) {
-    const int64_t total = lk_stereo_total_bytes(sizes);
-    if (total > LK_ROOM_SMALL_BYTES && total > lk_room_bytes())
+    if (!lk_room_fits((double)lk_stereo_total_bytes(sizes)))
         return LK_FAIL(LK_ERROR_MEMORY, "the host has %.2f GB of memory",
                        (double)lk_room_bytes() / 1e9);
     for (int i = 0; i < LK_STEREO_BUFFERS; i++) {

@@ -163,8 +163,8 @@ lk_array lk_stereo_array_like(const lk_stereo_setup *setup, int array) {
     if ((array == LK_STEREO_MASK && !setup->options.mask) ||
         (array == LK_STEREO_CONFIDENCE && !setup->options.confidence))
         return (lk_array){0};
-    const lk_type written = array == LK_STEREO_MASK ? LK_U8 : LK_F32;
-    lk_array like = lk_array_image(NULL, array <= LK_STEREO_RIGHT ? setup->like.type : written,
+    const lk_type map_type = array == LK_STEREO_MASK ? LK_U8 : LK_F32;
+    lk_array like = lk_array_image(NULL, array <= LK_STEREO_RIGHT ? setup->like.type : map_type,
                                    setup->like.shape[0], setup->like.shape[1]);
     like.memory = setup->like.memory;
     return like;

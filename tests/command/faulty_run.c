@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-typeof(lk_stereo_run) __real_lk_stereo_run, __wrap_lk_stereo_run;
 typeof(lk_stereo_run_maps) __real_lk_stereo_run_maps, __wrap_lk_stereo_run_maps;
 typeof(lk_sobel_run) __real_lk_sobel_run, __wrap_lk_sobel_run;
 typeof(lk_signal_stream_push) __real_lk_signal_stream_push, __wrap_lk_signal_stream_push;
@@ -24,25 +23,17 @@ static void flip_last_bit(const lk_array *image, int x, int y) {
     row[x * lk_type_size(image->type)] ^= 1;
 }
 
-static lk_status spoil_map(lk_status status, const lk_stereo_plan *plan, const lk_array *map) {
-    if (status == LK_OK && !is_reference(lk_stereo_plan_device(plan))) {
-        flip_last_bit(map, 40, 7);
-        flip_last_bit(map, 3, 9);
-    }
-    return status;
-}
-
-lk_status __wrap_lk_stereo_run(lk_stereo_plan *plan, const lk_array *left, const lk_array *right,
-                               const lk_array *disparity, const lk_run *run) {
-    return spoil_map(__real_lk_stereo_run(plan, left, right, disparity, run), plan, disparity);
-}
-
 /* Where there is a confidence, only that is wrong. */
 lk_status __wrap_lk_stereo_run_maps(lk_stereo_plan *plan, const lk_array *left,
                                     const lk_array *right, const lk_array *disparity,
                                     const lk_stereo_maps *maps, const lk_run *run) {
-    return spoil_map(__real_lk_stereo_run_maps(plan, left, right, disparity, maps, run), plan,
-                     maps && maps->confidence ? maps->confidence : disparity);
+    const lk_status status = __real_lk_stereo_run_maps(plan, left, right, disparity, maps, run);
+    if (status == LK_OK && !is_reference(lk_stereo_plan_device(plan))) {
+        const lk_array *map = maps && maps->confidence ? maps->confidence : disparity;
+        flip_last_bit(map, 40, 7);
+        flip_last_bit(map, 3, 9);
+    }
+    return status;
 }
 
 /* This one gets a pixel of its first result wrong. */

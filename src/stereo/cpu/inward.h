@@ -67,8 +67,7 @@ static void sweep_strip(void *context, int64_t index, int worker) {
         if (!stores)
             start_fronts(&here, &s, first, lines);
         for (int row = 0; row < band.rows; row++)
-            cross_row(&s, &space, first, lines, band.top + (up ? band.rows - 1 - row : row),
-                      stores);
+            cross_row(&s, &space, first, lines, lk_stereo_band_row(band, up, row), stores);
     }
     lk_tally_piece(&work->progress, worker);
 }

@@ -41,6 +41,11 @@ static inline lk_stereo_band lk_stereo_band_at(const lk_stereo_work *work, int64
     return (lk_stereo_band){top, (int)((index + 1) * height / work->bands) - top};
 }
 
+/* The y of the row that a walk through the band reaches after `steps`. */
+static inline int lk_stereo_band_row(lk_stereo_band band, bool up, int steps) {
+    return band.top + (up ? band.rows - 1 - steps : steps);
+}
+
 static inline __attribute__((returns_nonnull)) char *lk_stereo_scratch(const lk_stereo_work *work,
                                                                        int worker) {
     return work->scratch + worker * work->scratch_bytes;

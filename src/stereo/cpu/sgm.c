@@ -86,7 +86,7 @@ static void match(lk_stereo_work *work, int index, int worker) {
         *space.legs[back].path.least = 0;
     }
     for (int row = 0; row < band.rows; row++) {
-        const int y = band.top + (s.up ? band.rows - 1 - row : row);
+        const int y = lk_stereo_band_row(band, s.up, row);
         follow_half(&s, &space, y, false);
         follow_half(&s, &space, y, true);
         if (settings->left_right)
